@@ -1,0 +1,5 @@
+// Every run, oldest first.
+MATCH (r:Run)
+RETURN r.id AS id, r.kind AS kind, r.status AS status, r.version AS version, r.sequence AS sequence,
+       r.parameters AS parameters, r.headline AS headline, r.notes AS notes, r.tables AS tables
+ORDER BY sequence

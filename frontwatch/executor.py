@@ -1,0 +1,56 @@
+"""Where independent jobs, such as windows and backtest years, run: on local threads or a Dask cluster."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+from frontwatch import progress
+from frontwatch.errors import FrontwatchError
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+# Each running job holds a window or a year's network in memory.
+_MOST_THREADS = 4
+
+
+@contextmanager
+def open_executor(scheduler: str | None = None) -> Iterator[Executor]:
+    """Local threads, or the Dask cluster whose scheduler has the given address."""
+    if scheduler is None:
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+        try:
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise FrontwatchError(
+            "--scheduler needs Dask. Install Frontwatch with its extra: pip install '.[cluster]'"
+        ) from None
+    try:
+        client = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise FrontwatchError(
+            f"No Dask scheduler answers at {scheduler}. Check the address, or leave --scheduler out."
+        ) from error
+    with client:
+        yield client.get_executor(pure=False)
+
+
+def run_each(
+    executor: Executor | None, job: Callable[[Item], Outcome], items: Sequence[Item], description: str
+) -> list[Outcome]:
+    """`job` applied to each item, in order. Both must pickle; with no executor they run right here."""
+    outcomes = []
+    with progress.step(description, len(items)) as advance:
+        for outcome in map(job, items) if executor is None else executor.map(job, items):
+            outcomes.append(outcome)
+            advance(1)
+    return outcomes

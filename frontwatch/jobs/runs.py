@@ -1,0 +1,79 @@
+"""Saving results with their `Run` node, finding them again, and marking them outdated."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterator
+
+import polars as pl
+
+from frontwatch import __version__
+from frontwatch.cypher import statement
+from frontwatch.result import Result
+from frontwatch.store.base import Store
+from frontwatch.store.changes import Change, Keep, Put
+from frontwatch.store.schema import NODES
+from frontwatch.store.schema.runs import RUN
+
+ANALYSES = ("fronts", "forecast", "backtest")
+
+
+def _table_name(run_id: str, table: str) -> str:
+    return f"result/{run_id}/{table}"
+
+
+def list_runs(store: Store) -> pl.DataFrame:
+    """Every run, oldest first."""
+    return store.read(statement("extract/runs"))
+
+
+def record(store: Store, run_id: str, result: Result) -> Iterator[Change]:
+    """The changes that save `result`, in place of any earlier run with this id. They go last in a commit."""
+    tables = {_table_name(run_id, name): table for name, table in result.tables.items()}
+    for name in sorted({*tables, *store.kept_names(_table_name(run_id, ""))}):
+        yield Keep(name, tables.get(name))
+    run = {
+        "id": run_id,
+        "kind": result.kind,
+        "parameters": json.dumps(dict(result.parameters), sort_keys=True),
+        "status": "complete",
+        "version": __version__,
+        "sequence": max(list_runs(store)["sequence"], default=0) + 1,
+        "headline": result.headline,
+        "notes": json.dumps(result.notes),
+        "tables": json.dumps(list(result.tables)),
+    }
+    yield Put(RUN, pl.DataFrame([run]))
+
+
+def saved_results(store: Store, kinds: Collection[str] = ANALYSES) -> Iterator[Result]:
+    """The saved results of these kinds, newest first."""
+    for run in reversed(list_runs(store).to_dicts()):
+        if run["kind"] in kinds:
+            tables = {name: store.kept(_table_name(run["id"], name)) for name in json.loads(run["tables"])}
+            yield Result(
+                kind=run["kind"],
+                headline=run["headline"],
+                tables={name: table for name, table in tables.items() if table is not None},
+                notes=tuple(json.loads(run["notes"])),
+                parameters=json.loads(run["parameters"]),
+                outdated=run["status"] == "outdated",
+            )
+
+
+def latest_result(store: Store, kind: str) -> Result | None:
+    """The newest saved result of a kind, such as "fronts" or "forecast"."""
+    return next(saved_results(store, [kind]), None)
+
+
+def outdate(store: Store) -> Iterator[Change]:
+    """The changes that mark every analysis as outdated, for a command that alters papers or topics."""
+    stale = [run["id"] for run in list_runs(store).to_dicts() if run["kind"] in ANALYSES]
+    if not stale:
+        return
+    yield Put(RUN, pl.DataFrame({"id": stale, "status": "outdated"}))
+    for node in NODES:
+        if "outdated" in node.properties:
+            ids = store.read(f"MATCH (n:{node.name}) RETURN n.id AS id")
+            if ids.height:
+                yield Put(node, ids.with_columns(outdated=True))

@@ -1,0 +1,1 @@
+"""Exports become records; records become papers, references, authors and keywords."""

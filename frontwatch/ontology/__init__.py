@@ -1,0 +1,1 @@
+"""Vocabularies, and the way from keywords and text to topics."""

@@ -1,0 +1,15 @@
+"""The graph's schema, declared once."""
+
+from frontwatch.store.schema import corpus, debuts, forecasts, fronts, runs, topics
+from frontwatch.store.schema.shape import Link, Node
+
+FORMAT_VERSION = 1
+
+_declared = dict.fromkeys(
+    value
+    for module in (corpus, topics, fronts, forecasts, debuts, runs)
+    for value in vars(module).values()
+    if isinstance(value, Node | Link)
+)
+NODES = tuple(shape for shape in _declared if isinstance(shape, Node))
+LINKS = tuple(shape for shape in _declared if isinstance(shape, Link))

@@ -1,0 +1,25 @@
+"""What `forecast` writes."""
+
+from frontwatch.store.schema.corpus import AUTHOR, PAPER
+from frontwatch.store.schema.shape import Link, Node
+from frontwatch.store.schema.topics import TOPIC
+
+AREA = Node(
+    "Area",
+    "A group of topics forecast to emerge.",
+    {"year": int, "rank": int, "name": str, "score": float, "method": str, "outdated": bool},
+)
+
+INCLUDES = Link("INCLUDES", AREA, TOPIC, "An area's topics.")
+ACTIVE_AUTHOR = Link("ACTIVE_AUTHOR", AREA, AUTHOR, "Who works on the area.", {"rank": int})
+RELEVANT_PAPER = Link("RELEVANT_PAPER", AREA, PAPER, "What to read on the area.", {"rank": int})
+COLLABORATES_WITH = Link(
+    "COLLABORATES_WITH",
+    TOPIC,
+    TOPIC,
+    "A link that the forecast of `year` saw.",
+    {"year": int, "pace": float, "papers": int},
+)
+LIKELY_TO_MEET = Link(
+    "LIKELY_TO_MEET", TOPIC, TOPIC, "Topics forecast to share a first paper.", {"year": int, "score": float}
+)

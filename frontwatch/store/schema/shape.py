@@ -1,0 +1,27 @@
+"""How node and relationship types are declared. Tables, constraints, writes and docs derive from these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+Properties = Mapping[str, type[str] | type[int] | type[float] | type[bool]]
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A label. Besides its flat `properties`, every node has a unique string `id`."""
+
+    name: str
+    about: str
+    properties: Properties = field(default_factory=dict)
+    indexed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """A relationship type between two labels. One with several target labels is declared once for each."""
+
+    name: str
+    source: Node
+    target: Node
+    about: str
+    properties: Properties = field(default_factory=dict)
