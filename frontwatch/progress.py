@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -15,19 +16,25 @@ _displays: list[Progress] = []
 @contextmanager
 def shown() -> Iterator[None]:
     """Draw the steps that run inside this block on stderr, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield
+        return
     from rich.console import Console
     from rich.progress import Progress, TimeElapsedColumn
 
-    console = Console(stderr=True)
     columns = (*Progress.get_default_columns()[:3], TimeElapsedColumn())
-    with Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-    ) as display:
-        _displays.append(display)
-        try:
-            yield
-        finally:
-            _displays.pop()
+    _displays.append(Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False))
+    try:
+        yield
+    finally:
+        hide()
+        _displays.pop()
+
+
+def hide() -> None:
+    """Clear the bars until the next step, so that other output can be printed."""
+    if _displays and _displays[-1].live.is_started:
+        _displays[-1].stop()
 
 
 @contextmanager
@@ -40,7 +47,10 @@ def step(description: str, total: int | None = None) -> Iterator[Callable[[int],
 
     display = _displays[-1]
     task = display.add_task(escape(description), total=total)
+    display.start()
     try:
         yield lambda done: display.advance(task, done)
     finally:
         display.remove_task(task)
+        if not display.tasks:
+            hide()
