@@ -1,0 +1,1 @@
+"""Augur, from Salatino's thesis "Early Detection of Research Trends". Equation and code numbers are its own."""

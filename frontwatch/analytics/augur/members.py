@@ -1,0 +1,132 @@
+"""Who works on an area and what to read on it (sections 4.4.2 and 4.4.3)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from frontwatch.analytics.augur.network import SPAN, Links
+from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus, rows_of
+
+# Summed paces are compared at this precision, so that the order of adding cannot break a tie.
+_DECIMALS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    """The authors and papers of the `span` years up to `year`. Make one, and ask it about each area."""
+
+    corpus: TopicCorpus
+    year: int
+    span: int = SPAN
+
+    def active_authors(self, topics: Integers, links: Links, most: int = 10) -> pl.DataFrame:
+        """Code 5: rank, author (number), author_id, topics, links, pace, papers, output, topic_names.
+
+        `topics` and `links` count those that the author's work covers, and `pace` sums those links.
+        `papers` are on the area's topics; `output` is all their papers so far per topic covered.
+        """
+        best, covered, measures = _rank(self._authors_of_topics[topics], topics, links, 1, most)
+        in_area = np.zeros(self._tags.shape[0], np.int32)
+        in_area[self._papers_of_topics[topics].indices] = 1
+        names = self.corpus.topic_names.gather(topics).to_numpy()
+        return pl.DataFrame(
+            {
+                "rank": np.arange(1, len(best) + 1),
+                "author": best,
+                "author_id": self.corpus.author_ids.gather(best),
+                **measures,
+                "papers": self._papers_of_authors[best] @ in_area,
+                "output": self._papers_so_far[best] / measures["topics"],
+                "topic_names": pl.Series(["; ".join(names[row]) for row in covered.toarray() > 0], dtype=str),
+            }
+        )
+
+    def top_authors(self, topics: Integers, links: Links, most: int) -> Integers:
+        """The numbers of the authors that `active_authors` lists."""
+        return _rank(self._authors_of_topics[topics], topics, links, 1, most)[0]
+
+    def relevant_papers(self, topics: Integers, links: Links, most: int = 10) -> pl.DataFrame:
+        """Code 6: rank, paper (number), paper_id, year, topics, links, pace, author_weight, citations.
+
+        A paper needs two of the topics. `author_weight` is the mean citations that its authors had by
+        its year; `citations` are its own up to the forecast's year.
+        """
+        best, _, measures = _rank(self._papers_of_topics[topics], topics, links, 2, most)
+        papers = best + self._window.start
+        return pl.DataFrame(
+            {
+                "rank": np.arange(1, len(papers) + 1),
+                "paper": papers,
+                "paper_id": self.corpus.paper_ids.gather(papers),
+                "year": self.corpus.years[papers],
+                **measures,
+                "author_weight": np.array([self._author_weight(paper) for paper in papers], dtype=float),
+                "citations": self._citations[self.year][0][papers],
+            }
+        )
+
+    def _author_weight(self, paper: int) -> float:
+        authors = rows_of(self.corpus.authors, slice(paper, paper + 1)).indices
+        cited = self._citations[int(self.corpus.years[paper])][1]
+        return float(cited[authors].mean()) if len(authors) else 0.0
+
+    @cached_property
+    def _window(self) -> slice:
+        return self.corpus.span(self.year - self.span + 1, self.year)
+
+    @cached_property
+    def _tags(self) -> sparse.csr_array:
+        return rows_of(self.corpus.tags, self._window)
+
+    @cached_property
+    def _papers_of_topics(self) -> sparse.csr_array:
+        return self._tags.T.tocsr()
+
+    @cached_property
+    def _papers_of_authors(self) -> sparse.csr_array:
+        return rows_of(self.corpus.authors, self._window).T.tocsr()
+
+    @cached_property
+    def _authors_of_topics(self) -> sparse.csr_array:
+        return self._papers_of_topics @ rows_of(self.corpus.authors, self._window)
+
+    @cached_property
+    def _papers_so_far(self) -> Integers:
+        so_far = rows_of(self.corpus.authors, slice(0, self._window.stop))
+        return np.bincount(so_far.indices, minlength=so_far.shape[1])
+
+    @cached_property
+    def _citations(self) -> dict[int, tuple[Integers, Integers]]:
+        """For each year of the window, the citations that each paper and each author had by its end."""
+        corpus, counts = self.corpus, {}
+        for year in range(self.year - self.span + 1, self.year + 1):
+            known = slice(0, corpus.span(year, year).stop)
+            cited = np.bincount(rows_of(corpus.citations, known).indices, minlength=known.stop)[known]
+            counts[year] = cited, cited @ rows_of(corpus.authors, known)
+        return counts
+
+
+def _rank(
+    holders: sparse.csr_array, topics: Integers, links: Links, fewest: int, most: int
+) -> tuple[Integers, sparse.csr_array, dict[str, Integers | Floats]]:
+    """The best columns of a topics x members matrix, by topics covered and then summed link pace."""
+    members, counts = np.unique(holders.indices, return_counts=True)
+    # Those who cover fewer topics than the last to be listed cannot come in on pace.
+    needed = max(fewest, np.sort(counts)[-most:].min(initial=len(topics)))
+    members, counts = members[counts >= needed], counts[counts >= needed]
+    covered = (holders[:, members] > 0).astype(np.int32).T.tocsr()
+    ends = np.searchsorted(topics, links.source), np.searchsorted(topics, links.target)
+
+    def summed(weights: Floats) -> Floats:
+        inside = sparse.csr_array((weights, ends), (len(topics), len(topics)))
+        return np.asarray((covered @ inside).multiply(covered).sum(axis=1), dtype=float)
+
+    pace = summed(links.pace).round(_DECIMALS)
+    best = np.lexsort((members, -pace, -counts))[:most]
+    linked = summed(np.ones(len(links))).astype(np.int64)
+    return members[best], covered[best], {"topics": counts[best], "links": linked[best], "pace": pace[best]}
