@@ -52,3 +52,4 @@ class Reading:
     records: pl.DataFrame
     skipped: pl.DataFrame
     files: pl.DataFrame
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,161 @@
+"""CSV and its kin, whatever parts the cells."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import polars as pl
+
+from frontwatch.loaders.formats.layout import (
+    MAX_LIST_BYTES,
+    BadExportError,
+    Batch,
+    Layout,
+    column_key,
+    truncated,
+)
+from frontwatch.loaders.formats.plain import PLAIN
+from frontwatch.loaders.formats.tables import HEADER_ROWS, find_header, table_batch
+
+_SEPARATORS = "\t,;|"
+_QUOTED = r'"(?:[^"]|"")*"'
+_ROWS_AT_ONCE = 20_000
+_MAX_COLUMNS = 2_000
+
+
+@dataclass(frozen=True)
+class Header:
+    layout: Layout
+    names: list[str]
+    separator: str
+    line: int
+
+    def wanted(self) -> list[int]:
+        keys = self.layout.column_keys()
+        return [place for place, name in enumerate(self.names) if column_key(name) in keys]
+
+
+def find_delimited_header(head: str) -> Header:
+    """The first line that some separator makes into a known header."""
+    lines = [line[: csv.field_size_limit() - 1] for line in head.split("\n")[:HEADER_ROWS]]
+    trials = [
+        (number, separator, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+        for number, line in enumerate(lines, 1)
+        for separator in _SEPARATORS
+        if 0 < line.count(separator) < _MAX_COLUMNS
+    ]
+    position, layout = find_header(names for _, _, names in trials)
+    number, separator, names = trials[position]
+    return Header(layout, names, separator, number)
+
+
+def read_delimited(header: Header, text: bytes) -> list[Batch]:
+    stream = io.BytesIO(text)
+    for _ in range(header.line):
+        stream.readline()
+    body = stream.read()
+    skipped: list[tuple[int, str]] = []
+    if _is_regular(body, header):
+        table = _regular_table(body, header)
+    else:
+        rows = _fitted_rows(body, header, skipped)
+        schema = {"line": pl.Int64, **{str(place): pl.String for place in header.wanted()}}
+        parts = iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])
+        table = pl.concat(
+            [pl.DataFrame(schema=schema), *(pl.DataFrame(part, schema, orient="row") for part in parts)]
+        )
+    syntax = "tab-delimited" if header.separator == "\t" else "CSV"
+    return [table_batch(header.layout, syntax, [header.names[at] for at in header.wanted()], table, skipped)]
+
+
+def _is_regular(body: bytes, header: Header) -> bool:
+    """Whether every row has the header's width and faultless quotes, so that the fast parser can be trusted."""
+    separator = f"[{header.separator}]"
+    cell = rf'(?:{_QUOTED}|[^"\n{header.separator}]*)'
+    row = rf"{cell}(?:{separator}{cell}){{{len(header.names) - 1}}}"
+    return len(header.names) < 100 and _fits(body, rf"\A{row}(?:\n{row})*\n?\z")
+
+
+def _fits(body: bytes, pattern: str) -> bool:
+    return bool(pl.Series([body]).cast(pl.String).str.contains(pattern).item())
+
+
+def _regular_table(body: bytes, header: Header) -> pl.DataFrame:
+    schema = {str(place): pl.String for place in range(len(header.names))}
+    table = pl.read_csv(body, has_header=False, separator=header.separator, schema=schema)
+    height = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
+    line = header.line + 1 + height.cum_sum() - height
+    return table.select(line.alias("line"), *map(str, header.wanted()))
+
+
+def _fitted_rows(body: bytes, header: Header, skipped: list[tuple[int, str]]) -> Iterator[list[object]]:
+    """The line and wanted cells of each row that can be lined up with the header; the rest go to `skipped`."""
+    wanted, width = header.wanted(), len(header.names)
+    needed = max(place for place, name in enumerate(header.names) if name.strip()) + 1
+    for line, cells, is_last in _rows(body, header):
+        if not any(map(str.strip, cells)):
+            continue
+        if is_last and len(cells) < needed and not body.endswith(b"\n"):
+            raise truncated(f"its last row, at line {line}, has {len(cells)} of {width} cells")
+        fitted = _fit(cells, header, needed)
+        problem = f"has {len(cells)} cells where the header has {width}"
+        if fitted is not None:
+            yield [line, *(fitted[place] for place in wanted)]
+        elif header.layout is PLAIN:
+            raise BadExportError(
+                f"line {line} {problem}. Put quotes around cells that hold '{header.separator}'."
+            )
+        elif is_last and 1 < len(cells) < needed:
+            raise truncated(f"its last row, at line {line}, {problem}")
+        else:
+            skipped.append((line, f"the row {problem}"))
+
+
+def _fit(cells: list[str], header: Header, needed: int) -> Sequence[str] | None:
+    width = len(header.names)
+    if len(cells) >= needed and not any(map(str.strip, cells[width:])):
+        return cells
+    if header.layout is PLAIN:
+        return cells + [""] * (width - len(cells)) if len(cells) < width else None
+    if stem := header.layout.repeated_column:
+        repeats = [place for place, name in enumerate(header.names) if column_key(name).startswith(stem)]
+        after = width - repeats[-1] - 1 if repeats else 0
+        if after and len(cells) >= repeats[0] + after and cells[-1].strip():
+            return [*cells[: repeats[0]], *[""] * len(repeats), *cells[-after:]]
+    return None
+
+
+def _rows(body: bytes, header: Header) -> Iterator[tuple[int, list[str], bool]]:
+    """Each row's first line, its cells, and whether it is the last."""
+    lines = [line + "\n" for line in body.decode().rstrip("\n").split("\n")]
+    # Tab files come both with quoted cells and with quotes that are only text.
+    cell = rf'(?:{_QUOTED}|(?:[^"\t\n][^\t\n]*)?)'
+    literal = header.separator == "\t" and not _fits(body, rf"\A{cell}(?:[\t\n]{cell})*\z")
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LIST_BYTES))
+
+    def parse(part: list[str], *, strict: bool = False) -> csv.Reader:
+        quoting = csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL
+        return csv.reader(
+            part, delimiter=header.separator, quoting=quoting, skipinitialspace=True, strict=strict
+        )
+
+    reader, start = parse(lines), 0
+    try:
+        for cells in reader:
+            end = reader.line_num
+            # A stray quote does no harm within a line, but across lines it swallows records.
+            if end - start > 1 or (cells and cells[-1].endswith("\n")):
+                next(parse(lines[start:end], strict=True))
+            yield header.line + start + 1, cells, end == len(lines)
+            start = end
+    except csv.Error as error:
+        line = header.line + start + 1
+        if "limit" in str(error):
+            raise BadExportError(
+                f"a cell at line {line} is over the limit of {MAX_LIST_BYTES / 1e6:g} MB. Shorten or remove it."
+            ) from error
+        raise truncated(f"a quote in the row at line {line} is never closed") from error

@@ -1,0 +1,107 @@
+"""A layout says which of a source's columns or tags holds each field of a record."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+# Between the items of a list, while the list is still one text.
+ITEM = "\x1f"
+MAX_FIELD_BYTES = 1_000_000
+MAX_LIST_BYTES = 20_000_000
+LISTS = ("authors", "author_ids", "keywords", "references")
+
+
+class NotAnExportError(Exception):
+    """The file is of no known format. The message continues a sentence that starts with its name."""
+
+
+class BadExportError(Exception):
+    """The file is of a known format but cannot be trusted. The message gives the cause and the cure."""
+
+
+def truncated(evidence: str) -> BadExportError:
+    return BadExportError(f"the file is truncated or damaged: {evidence}. Export or download it again.")
+
+
+def column_key(name: object) -> str:
+    """A column's name without the case, spaces and punctuation in which copies of it differ."""
+    return re.sub(r"[\W_]+", "", str(name)).lower()
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A column map.
+
+    `columns` gives for each field the columns that may hold it, split by "|". The first that is filled counts;
+    keywords are taken from all. Beside a record's own fields there are `pmid`, `pages` and any that `refine` uses.
+    """
+
+    name: str
+    source: str
+    columns: Mapping[str, str]
+    # A header belongs to this layout if it has all the columns of one of these.
+    marks: Sequence[str] = ()
+    # For each list, the pattern between its items.
+    separators: Mapping[str, str] = field(default_factory=dict)
+    # Finds the source's own identifier, as its first group, in `source_id`.
+    id_pattern: str | None = None
+    # Whatever else is particular to the source. It is given every field, as text.
+    refine: Callable[[pl.DataFrame], pl.DataFrame] | None = None
+    # The start of the name of a column that the source repeats as often as a row needs.
+    repeated_column: str | None = None
+
+    def matches(self, keys: Collection[str]) -> bool:
+        return any(all(key in keys for key in _keys(mark)) for mark in self.marks)
+
+    def column_keys(self) -> set[str]:
+        return {key for names in self.columns.values() for key in _keys(names)}
+
+    def pick(self, table: pl.DataFrame, header: Sequence[str] | None = None) -> pl.DataFrame:
+        """The fields of a table of text. `header` names its columns, which must start with `line`."""
+        found: dict[str, list[pl.Expr]] = {}
+        for name, column in zip(header or table.columns[1:], table.columns[1:], strict=True):
+            found.setdefault(column_key(name), []).append(pl.col(column).replace("", None))
+        fields = {}
+        for name, names in self.columns.items():
+            cells = [cell for key in _keys(names) for cell in found.get(key, [])]
+            if name == "keywords" and cells:
+                fields[name] = pl.concat_str(cells, separator=ITEM, ignore_nulls=True).replace("", None)
+            elif cells:
+                fields[name] = pl.coalesce(cells)
+        return table.select(pl.col("line").cast(pl.Int64), **fields)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The records of one file or sheet: `line` and the fields as text, with the lines that were left out."""
+
+    layout: Layout
+    syntax: str
+    fields: pl.DataFrame
+    skipped: Sequence[tuple[int, str]] = ()
+
+    def __post_init__(self) -> None:
+        for column in self.fields.select(pl.col(pl.String)):
+            limit = MAX_LIST_BYTES if column.name in LISTS else MAX_FIELD_BYTES
+            if (too_long := column.str.len_bytes() > limit).any():
+                raise BadExportError(
+                    f"the {column.name} field of the record at line {self.fields['line'].filter(too_long)[0]} "
+                    f"is over the limit of {limit / 1e6:g} MB. Shorten it or remove the record."
+                )
+
+    @property
+    def format(self) -> str:
+        return f"{self.layout.name} {self.syntax}".strip()
+
+
+def table_of(rows: Sequence[Mapping[str, object]], columns: Iterable[str]) -> pl.DataFrame:
+    """A table of text from rows that each have a `line`."""
+    return pl.from_dicts(rows, schema={"line": pl.Int64, **dict.fromkeys(columns, pl.String)})
+
+
+def _keys(names: str) -> list[str]:
+    return [column_key(name) for name in names.split("|")]

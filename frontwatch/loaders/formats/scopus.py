@@ -1,0 +1,113 @@
+"""Scopus: the column map of its CSV, and its ways of listing authors and references in CSV, RIS and BibTeX."""
+
+from __future__ import annotations
+
+import re
+
+import polars as pl
+
+from frontwatch.loaders.formats.cleaning import each, where_found
+from frontwatch.loaders.formats.layout import ITEM, Layout
+
+EID = r"(2-s2\.0-\d+)"
+_INITIALS = r"(?:\p{Lu}\p{Ll}?\.[ -]*)+"
+_YEAR_LAST = re.compile(r"\(\d{4}\)\.?$")
+_YEAR_INSIDE = re.compile(r"\(\d{4}\) \S")
+_LOCATOR = re.compile(r"\d|://")
+_LONGEST_NAME = 60
+
+
+def split_references(text: str) -> list[str]:
+    """One text for each cited work, in any of Scopus's styles.
+
+    "; " parts the works. In the newest style it parts their authors too, so a bare name belongs to what follows.
+
+    >>> split_references("Ito K.; Roy B., Tides, Nature, 5, (2001); Sea Atlas, (1999)")
+    ['Ito K.; Roy B., Tides, Nature, 5, (2001)', 'Sea Atlas, (1999)']
+    """
+    pieces = [piece for piece in map(str.strip, text.split("; ")) if piece]
+    year_last = sum(bool(_YEAR_LAST.search(piece)) for piece in pieces)
+    newer_style = year_last > sum(bool(_YEAR_INSIDE.search(piece)) for piece in pieces)
+    works: list[list[str]] = []
+    names: list[str] = []
+    for piece in pieces:
+        if _is_name(piece, by_initials=not newer_style):
+            names.append(piece)
+        elif newer_style and works and not names and _continues(works[-1][-1], piece):
+            works[-1].append(piece)
+        else:
+            works.append([*names, piece])
+            names = []
+    return ["; ".join(work) for work in works] + names
+
+
+def _is_name(piece: str, *, by_initials: bool) -> bool:
+    if len(piece) > _LONGEST_NAME or "," in piece or _LOCATOR.search(piece):
+        return False
+    *surname, last = piece.removesuffix(" Jr.").split()
+    if surname and last.isupper() and ("." in last or len(last) <= 3):
+        return True
+    # Given names in full, as in "Paus Ralf".
+    return not by_initials and len(surname) <= 3 and last[0].isupper() and piece[0].isupper()
+
+
+def _continues(before: str, piece: str) -> bool:
+    """Whether the semicolon between the two lies inside a title."""
+    return piece[0].islower() and not _YEAR_LAST.search(before) and not _opens_with_author(piece)
+
+
+def _opens_with_author(piece: str) -> bool:
+    first = piece.partition(",")[0].strip()
+    return "://" in first or (bool(first) and _is_name(first, by_initials=True))
+
+
+def _refine(fields: pl.DataFrame) -> pl.DataFrame:
+    # Before 2023, commas part the authors: "Ito K., Roy B." or "Ito, K., Roy, B.".
+    names = where_found(
+        pl.col("authors"),
+        rf"^[^;{ITEM}]*$",
+        lambda cells: cells.str.replace_all(r"\., ((?:Jr\.|Sr\.|I{2,3})(?:,|$))", ". $1").str.replace_all(
+            r"(\.| I{2,3}), ", f"$1{ITEM}"
+        ),
+    )
+    names = names.str.replace_all(";", ITEM).str.replace_all(r" ?\(\d+\)", "").str.split(ITEM)
+    with_comma = (
+        pl.element().str.strip_chars().str.replace(rf"^([^,]+?) ({_INITIALS})( Jr\.| I+)?$", "$1, $2")
+    )
+    ids = pl.col("author_ids").str.strip_chars_end("; ").str.replace_all(r"(\d+)(?:\.0$)?", "scopus:$1")
+    return fields.with_columns(
+        pl.col("source_id").str.replace_all(r"(?i)%2d", "-").str.extract(EID),
+        names.list.eval(with_comma).list.join(ITEM),
+        ids.str.replace_all(";", ITEM),
+        where_found(pl.col("references"), "; ", each(lambda text: ITEM.join(split_references(text)))),
+    )
+
+
+SCOPUS = Layout(
+    "Scopus",
+    "scopus",
+    {
+        "source_id": "EID|Link|URL",
+        "pmid": "PubMed ID",
+        "doi": "DOI",
+        "title": "Title|Titles",
+        "year": "Year",
+        "venue": "Source title|Journal|Booktitle",
+        "venue_short": "Abbreviated Source Title|abbrev_source_title",
+        "volume": "Volume",
+        "issue": "Issue|Number",
+        "first_page": "Page start",
+        "pages": "Pages",
+        "article_number": "Art. No.|art_number",
+        "abstract": "Abstract",
+        "authors": "Author full names|Authors|Author",
+        "author_ids": "Author(s) ID|Author Ids",
+        "keywords": "Author Keywords|Index Keywords|Indexed Keywords|Keywords",
+        "references": "References",
+    },
+    marks=("EID|Title", "EID|Titles", "Title|Year|Source title|Cited by", "Title|Year|Source title|Link"),
+    separators={"keywords": ";"},
+    id_pattern=EID,
+    refine=_refine,
+    repeated_column="fundingtext",
+)

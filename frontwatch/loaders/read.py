@@ -1,0 +1,173 @@
+"""Read whatever users export into records."""
+
+from __future__ import annotations
+
+import io
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from frontwatch import progress
+from frontwatch.errors import FrontwatchError
+from frontwatch.loaders.files import InputFile, encoding_of, input_files, to_utf8
+from frontwatch.loaders.formats.cleaning import to_records
+from frontwatch.loaders.formats.detect import Reader, binary_reader, text_reader
+from frontwatch.loaders.formats.layout import BadExportError, Batch, Layout, NotAnExportError
+from frontwatch.loaders.formats.tables import read_frame
+from frontwatch.loaders.record import FILES, RECORD, SKIPPED, Reading
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FILES_AT_ONCE = 4
+_KNOWN = (
+    "Frontwatch reads exports of Web of Science, Scopus, OpenAlex, Dimensions, Lens, IEEE Xplore, PubMed and "
+    "Crossref, RIS, BibTeX, and tables with the columns id, title and year."
+)
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    """What one file held, or why it was passed over."""
+
+    file: str
+    batches: list[Batch] = field(default_factory=list)
+    encoding: str | None = None
+    refusal: str | None = None
+
+
+def read_exports(paths: Iterable[str | PathLike[str]]) -> Reading:
+    """Read files, folders and archives, telling each file's format from its content.
+
+    A damaged export is an error. So is a file of no known format, unless it lies in a folder or an archive.
+    """
+    paths = list(paths)
+    with progress.step("Reading exports"):
+        outcomes = list(_outcomes(paths))
+        if not any(outcome.batches for outcome in outcomes):
+            seen = "".join(f" {outcome.file} {outcome.refusal}." for outcome in outcomes[:3])
+            raise FrontwatchError(f"Found no export in {', '.join(map(str, paths))}.{seen} {_KNOWN}")
+        return _gather(outcomes)
+
+
+def read_table(table: pd.DataFrame | pl.DataFrame, name: str = "DataFrame") -> Reading:
+    """Read a pandas or polars table with the columns id, title and year. Lists may be lists, or text with ";".
+
+    >>> read_table(pl.DataFrame({"id": [1], "title": ["Tides"], "year": [2001]})).records["year"].to_list()
+    [2001]
+    """
+    try:
+        batch = read_frame(table if isinstance(table, pl.DataFrame) else _from_pandas(table), "")
+    except NotAnExportError as refusal:
+        raise FrontwatchError(f"The table {refusal}. {_KNOWN}") from refusal
+    except BadExportError as error:
+        raise FrontwatchError(f"{name}: {error}") from error
+    return _gather([_Outcome(name, [batch])])
+
+
+def _from_pandas(table: pd.DataFrame) -> pl.DataFrame:
+    from pandas.api.types import is_list_like
+
+    def as_text(cell: object) -> str:
+        return ";".join(map(str, cell)) if is_list_like(cell) else str(cell)  # type: ignore[call-overload]
+
+    if table.index.name is not None and table.index.name not in table.columns:
+        table = table.reset_index()
+    # A column of objects may mix numbers, text and lists, which Arrow refuses.
+    columns = {
+        str(name): column.map(as_text, na_action="ignore").astype("string")
+        if column.dtype == object
+        else column
+        for name, column in table.items()
+    }
+    return pl.DataFrame([pl.Series(name, column) for name, column in columns.items()])
+
+
+def _outcomes(paths: list[str | PathLike[str]]) -> Iterator[_Outcome]:
+    """Parse a few files while the next is unpacked, and give the outcomes in the files' order."""
+    with ThreadPoolExecutor(min(_FILES_AT_ONCE, pl.thread_pool_size())) as pool:
+        pending: deque[Future[_Outcome]] = deque()
+        for file in input_files(paths):
+            try:
+                binary = binary_reader(file.head)
+                reader = binary or text_reader(_opening(file.head))
+            except NotAnExportError as refusal:
+                pending.append(pool.submit(_passed_over, file, refusal))
+            else:
+                pending.append(pool.submit(_parse, file, reader, [file.read()], is_text=not binary))
+            if len(pending) >= _FILES_AT_ONCE:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
+
+
+def _opening(head: bytes) -> str:
+    text = io.TextIOWrapper(io.BytesIO(head), encoding_of(head) or "utf-8", errors="replace").read()
+    if not text.strip():
+        raise NotAnExportError("is empty")
+    return text
+
+
+def _parse(file: InputFile, reader: Reader, content: list[bytes], *, is_text: bool) -> _Outcome:
+    # The content comes in a list, so that the bytes can be freed once they are decoded.
+    encoding = encoding_of(content[0]) if is_text else None
+    try:
+        batches = reader(to_utf8(content.pop(), file.name, encoding) if is_text else content.pop())
+    except NotAnExportError as refusal:
+        return _passed_over(file, refusal)
+    except BadExportError as error:
+        raise FrontwatchError(f"{file.name}: {error}") from error
+    return _Outcome(file.name, batches, encoding)
+
+
+def _passed_over(file: InputFile, refusal: NotAnExportError) -> _Outcome:
+    if file.named:
+        raise FrontwatchError(f"{file.name} {refusal}. {_KNOWN}") from refusal
+    return _Outcome(file.name, refusal=str(refusal))
+
+
+def _gather(outcomes: list[_Outcome]) -> Reading:
+    """Clean all the files of a layout at once, since many small files would each pay for the set-up."""
+    fields: dict[Layout, list[pl.DataFrame]] = {}
+    skipped: list[tuple[str, int | None, str]] = []
+    formats: dict[str, str] = {}
+    notes = []
+    while outcomes:
+        outcome = outcomes.pop()
+        if outcome.refusal:
+            skipped.append((outcome.file, None, f"the file {outcome.refusal}"))
+        if outcome.encoding and not outcome.encoding.lower().startswith(("utf", "ascii")):
+            notes.append(
+                f"{outcome.file} is not Unicode and was read as {outcome.encoding}. "
+                "If names look wrong, save it as UTF-8."
+            )
+        for batch in outcome.batches:
+            formats[outcome.file] = batch.format
+            skipped += [(outcome.file, line, reason) for line, reason in batch.skipped]
+            fields.setdefault(batch.layout, []).insert(
+                0, batch.fields.with_columns(file=pl.lit(outcome.file))
+            )
+    parts = [
+        to_records(layout, pl.concat(fields.pop(layout), how="diagonal")) for layout in list(fields)[::-1]
+    ]
+    records = pl.concat([RECORD.to_frame(), *parts])
+    blank = pl.all_horizontal(
+        pl.col("title", "doi", "year").is_null(), pl.col("authors", "references").list.len() == 0
+    )
+    blanks = records.filter(blank).select(
+        "file", "line", reason=pl.lit("the record has no title, DOI, year, authors or references")
+    )
+    records = records.filter(~blank) if blanks.height else records
+    counts = dict(records.group_by("file").len().iter_rows())
+    return Reading(
+        records,
+        pl.concat([pl.DataFrame(skipped, SKIPPED, orient="row"), blanks]).sort("file", "line"),
+        pl.DataFrame(
+            [(file, kind, counts.get(file, 0)) for file, kind in formats.items()][::-1], FILES, orient="row"
+        ),
+        tuple(reversed(notes)),
+    )
