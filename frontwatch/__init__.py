@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from frontwatch.generate import generate_corpus as generate_corpus
     from frontwatch.jobs.audit import audit as audit
     from frontwatch.jobs.backtest import backtest as backtest
+    from frontwatch.jobs.demo import demo as demo
     from frontwatch.jobs.dump import dump as dump
     from frontwatch.jobs.dump import restore as restore
     from frontwatch.jobs.dynamics import dynamics as dynamics
@@ -22,11 +23,12 @@ if TYPE_CHECKING:
     from frontwatch.jobs.fronts import find_fronts as find_fronts
     from frontwatch.jobs.harvest import harvest as harvest
     from frontwatch.jobs.load import load as load
+    from frontwatch.jobs.networks import window_network as window_network
+    from frontwatch.jobs.networks import year_network as year_network
     from frontwatch.jobs.ontology import fetch_cso as fetch_cso
     from frontwatch.jobs.ontology import load_ontology as load_ontology
     from frontwatch.jobs.query import query as query
     from frontwatch.jobs.report import write_report as write_report
-    from frontwatch.jobs.run import demo as demo
     from frontwatch.jobs.run import run as run
     from frontwatch.jobs.runs import latest_result as latest_result
     from frontwatch.jobs.status import status as status
@@ -41,6 +43,7 @@ _EXPORTS = {
     "generate": ("generate_corpus",),
     "jobs.audit": ("audit",),
     "jobs.backtest": ("backtest",),
+    "jobs.demo": ("demo",),
     "jobs.dump": ("dump", "restore"),
     "jobs.dynamics": ("dynamics",),
     "jobs.export": ("export",),
@@ -48,10 +51,11 @@ _EXPORTS = {
     "jobs.fronts": ("find_fronts",),
     "jobs.harvest": ("harvest",),
     "jobs.load": ("load",),
+    "jobs.networks": ("window_network", "year_network"),
     "jobs.ontology": ("fetch_cso", "load_ontology"),
     "jobs.query": ("query",),
     "jobs.report": ("write_report",),
-    "jobs.run": ("demo", "run"),
+    "jobs.run": ("run",),
     "jobs.runs": ("latest_result",),
     "jobs.status": ("status",),
     "jobs.windows": ("compare_windows",),

@@ -10,14 +10,12 @@ _FORMULA = r"^(?:[\t\r]|\s*[=+\-@])"
 _NUMBER = r"^[+-]?\d+(?:\.\d+)?$"
 
 
-def _defused(text: pl.Expr) -> pl.Expr:
+def defused(text: pl.Expr) -> pl.Expr:
+    """`text`, with an apostrophe before each value that would run as a formula."""
     is_formula = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
     return pl.when(is_formula).then("'" + text).otherwise(text).name.keep()
 
 
 def write_csv(table: pl.DataFrame, target: Path | IO[str] | IO[bytes], *, for_excel: bool = False) -> None:
-    """Write `table`, with an apostrophe before text that would run as a formula.
-
-    `for_excel` adds the byte-order mark without which Excel misreads accents.
-    """
-    table.with_columns(_defused(pl.col(pl.String))).write_csv(target, include_bom=for_excel)
+    """Write `table` with its text defused. `for_excel` adds the mark without which Excel misreads accents."""
+    table.with_columns(defused(pl.col(pl.String))).write_csv(target, include_bom=for_excel)

@@ -1,0 +1,62 @@
+"""The main job: load, fronts, forecast, backtest and report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import frontwatch
+from frontwatch.errors import NotEnoughDataError
+from frontwatch.result import Result
+from frontwatch.store.base import Store
+
+AnyPath = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class RunResults:
+    """The result of each step that ran, by its kind, and the reason for each that the corpus ruled out."""
+
+    results: Mapping[str, Result]
+    skipped: Mapping[str, str]
+
+    def __getitem__(self, kind: str) -> Result:
+        return self.results[kind]
+
+    def _repr_html_(self) -> str:
+        return "".join(result._repr_html_() for result in self.results.values())
+
+
+def run(
+    store: Store,
+    paths: AnyPath | Iterable[AnyPath],
+    *,
+    ontology: AnyPath | None = None,
+    out: AnyPath = "frontwatch-out",
+    last_year: int | None = None,
+    scheduler: str | None = None,
+) -> RunResults:
+    """Load `paths`, run each analysis that the corpus supports, and write the report and tables to `out`."""
+    analyses: dict[str, Callable[[], Result]] = {
+        "fronts": lambda: frontwatch.find_fronts(store, last_year=last_year, scheduler=scheduler),
+        "forecast": lambda: frontwatch.forecast(store, last_year=last_year, scheduler=scheduler),
+        "backtest": lambda: frontwatch.backtest(
+            store, methods=["augur"], last_year=last_year, scheduler=scheduler
+        ),
+    }
+    results, skipped = {}, {}
+    with store.writing():
+        if ontology is not None:
+            results["ontology"] = frontwatch.load_ontology(store, ontology)
+        results["load"] = frontwatch.load(store, paths)
+        for kind, analyse in analyses.items():
+            try:
+                results[kind] = analyse()
+            except NotEnoughDataError as error:
+                skipped[kind] = str(error)
+        if "fronts" in skipped and "forecast" in skipped:
+            raise NotEnoughDataError(f"No fronts: {skipped['fronts']} No forecast: {skipped['forecast']}")
+        results["report"] = frontwatch.write_report(store, Path(out))
+    return RunResults(results, skipped)
