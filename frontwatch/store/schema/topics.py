@@ -19,8 +19,10 @@ TOPIC = Node(
 )
 
 HAS_TOPIC = Link(
-    "HAS_TOPIC", PAPER, TOPIC, "`source` is the first of keyword, title, abstract to show it.", {"source": str}
+    "HAS_TOPIC", PAPER, TOPIC, "`origin` is the first of keyword, title, abstract to show it.", {"origin": str}
 )
 SUPER_TOPIC_OF = Link("SUPER_TOPIC_OF", TOPIC, TOPIC, "From parent to child in the ontology.")
-RELATED_EQUIVALENT = Link("RELATED_EQUIVALENT", TOPIC, TOPIC, "Synonyms in the ontology.")
+RELATED_EQUIVALENT = Link(
+    "RELATED_EQUIVALENT", TOPIC, TOPIC, "Synonyms in the ontology. Papers link only to the preferred one."
+)
 CONTRIBUTES_TO = Link("CONTRIBUTES_TO", TOPIC, TOPIC, "The ontology's `contributesTo`.")

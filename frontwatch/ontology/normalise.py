@@ -1,0 +1,126 @@
+"""From spellings to terms: the normalised text that identifies a keyword or a topic."""
+
+import re
+from collections.abc import Callable
+
+import polars as pl
+
+from frontwatch.ontology.inflection import base_form
+
+# Stands for punctuation in normalised text, so that no term is matched across it.
+BREAK = "|"
+
+_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ", "&": " and "}
+_PUNCTUATION = r"""[,.;:!?()\[\]{}"“”=<>|•。、—]"""
+# Signs that tell C++ and C# from C, or Ca2+ from Ca, belong to the word.
+_WORD = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:\.\d+)*(?:[+#*]+\B)?"
+_HYPHENATED_PREFIX = (
+    r"\b(anti|auto|bi|bio|co|de|geo|hyper|inter|intra|macro|meta|micro|nano|neuro|pala?eo|post|pre|pseudo"
+    r"|re|sub|super|ultra|un)[-‐–](\p{L}{3})"
+)
+# These are never words of their own, so a space after them is a hyphen too.
+_BOUND_PREFIX = r"\b(non|multi|semi) (\p{L})"
+# Without their hyphen these are other words.
+_NEEDS_HYPHEN = r"\b(re|un)[-‐–](creat|sign|cover|form|sort|ioni[sz])"
+_PLACEHOLDERS = ("", "n a", "none", "null", "not available", "not applicable", "no keyword", "keyword")
+_BRACKETS = re.compile(r"([^()]+?)\s*\(([^()]+)\)")
+_ROMAN_NUMERAL = re.compile(r"[ivx]+")
+_LONGEST_ACRONYM = 10
+_LONGEST_KEYWORD = 300
+
+
+def normalise_keywords(spellings: pl.Series) -> pl.Series:
+    """The term of each spelling, or null for one that says nothing. No spelling affects another's term.
+
+    >>> normalise_keywords(pl.Series(["Support-Vector Machines (SVMs)", "Café", "C++", "n/a"])).to_list()
+    ['support vector machine', 'cafe', 'c++', None]
+    """
+    return on_distinct(spellings.cast(pl.String), _terms)
+
+
+def normalise_words(texts: pl.Series) -> pl.Series:
+    """Short texts as base forms joined by spaces, with `BREAK` for punctuation."""
+    folded = (
+        texts.str.normalize("NFKD")
+        .str.to_lowercase()
+        .str.replace_all(r"([a-zα-ω])[\u0300-\u036f]+", "${1}")
+        .str.replace_all(r"</?(?:i|b|em|sub|sup|inf|scp)>|\p{Cf}|['’]s\b|['’]", "")
+        .str.replace_many(_LETTERS)
+        .str.replace_all(r"\B\.net\b", "dotnet")
+        .str.replace_all(_NEEDS_HYPHEN, "${1} ${2}")
+        .str.replace_all(_HYPHENATED_PREFIX, "${1}${2}")
+        .str.replace_all(_PUNCTUATION.replace(".", "") + r"|\.\B|\B\.", BREAK)
+    )
+    words = folded.str.extract_all(rf"{_WORD}|\{BREAK}")
+    return join_prefixes(map_words(words, _base_forms))
+
+
+def join_prefixes(texts: pl.Series) -> pl.Series:
+    """Write "non rigid" as "nonrigid"."""
+    return texts.str.replace_all(_BOUND_PREFIX, "${1}${2}")
+
+
+def on_distinct(values: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Convert each distinct text once."""
+    distinct = values.drop_nulls().unique()
+    if distinct.is_empty():
+        return values
+    return values.replace_strict(distinct, convert(distinct), default=None, return_dtype=pl.String)
+
+
+def map_words(words: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Convert each distinct word of these lists once, and join each list with spaces."""
+    distinct = words.explode().drop_nulls().unique()
+    if distinct.is_empty():
+        return words.list.join(" ")
+    converted = convert(distinct).replace("", None)
+    each = pl.element().replace_strict(distinct, converted, default=None, return_dtype=pl.String)
+    return words.list.eval(each).list.join(" ", ignore_nulls=True)
+
+
+def readable_names(uses: pl.DataFrame) -> pl.DataFrame:
+    """A `name` for each `id`, given the `papers` of each `spelling`: the commonest one that does not shout."""
+    spelling = pl.col("spelling")
+    shouts = (spelling == spelling.str.to_uppercase()) & spelling.str.contains(r"\p{Lu}{5}")
+    return (
+        uses.group_by("id", "spelling")
+        .agg(pl.sum("papers"))
+        .with_columns(shouts=shouts)
+        .sort("shouts", "papers", "spelling", descending=[False, True, True])
+        .unique("id", keep="first")
+        .select("id", name=pl.when("shouts").then(spelling.str.to_lowercase()).otherwise(spelling))
+        .with_columns(pl.col("name").str.replace_all(r"\s+", " ").str.strip_chars(" .,;"))
+        .sort("id")
+    )
+
+
+def abbreviates(short: str, long: str) -> bool:
+    """Whether `short` could be an acronym of `long`: it starts a word, and its letters follow in order."""
+    letters = "".join(filter(str.isalnum, short.removesuffix("s").lower()))
+    if " " in short.strip() or not 2 <= len(letters) <= min(_LONGEST_ACRONYM, len(long) // 2):
+        return False
+    start = re.search(rf"\b(?:e(?=x))?{re.escape(letters[0])}", long.lower())
+    if start is None or _ROMAN_NUMERAL.fullmatch(letters):
+        return False
+    rest = iter(long.lower()[start.end() :])
+    return all(letter in rest for letter in letters[1:])
+
+
+def _without_acronym(brackets: re.Match[str]) -> str:
+    before, inside = brackets.groups()
+    if abbreviates(inside, before):
+        return before
+    return inside if abbreviates(before, inside) else brackets[0]
+
+
+def _terms(spellings: pl.Series) -> pl.Series:
+    bracketed = spellings.str.contains("(", literal=True) & (spellings.str.len_chars() <= _LONGEST_KEYWORD)
+    places = bracketed.arg_true()
+    plain = pl.Series([_BRACKETS.sub(_without_acronym, text) for text in spellings.gather(places)], dtype=str)
+    words = normalise_words(spellings.clone().scatter(places, plain))
+    terms = words.str.replace_all(rf"[ {BREAK}]+", " ").str.strip_chars()
+    return terms.replace(list(_PLACEHOLDERS), [None] * len(_PLACEHOLDERS))
+
+
+def _base_forms(words: pl.Series) -> pl.Series:
+    return words.to_frame("word").select(base_form(pl.col("word"))).to_series()
