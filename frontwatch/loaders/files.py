@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, cast
 
 import chardet
+from isal import igzip, isal_zlib
 
 from frontwatch.errors import FrontwatchError
 
@@ -26,7 +27,7 @@ MAX_MEMBERS = 100_000
 _HEAD_BYTES = 1 << 18
 _CHUNK = 1 << 24
 # One legacy code page for each script, since those of one script cannot be told apart.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
 _CLUTTER = (".", "~$", "__MACOSX")
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 
@@ -97,7 +98,7 @@ def input_files(paths: Iterable[str | PathLike[str]]) -> Iterator[InputFile]:
 
 def encoding_of(data: bytes) -> str | None:
     """The name of the encoding, or None if `data` is not text."""
-    return chardet.detect(data, max_bytes=_CHUNK, include_encodings=_ENCODINGS)["encoding"]
+    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
 
 
 def to_utf8(data: bytes, name: str, encoding: str | None = None) -> bytes:
@@ -136,7 +137,7 @@ def _unpack(
         magic = stream.read(4)
         stream.seek(0)
         if magic.startswith(b"\x1f\x8b"):
-            with gzip.open(stream) as inner:
+            with igzip.open(stream) as inner:
                 yield from _unpack(name, cast("IO[bytes]", inner), allowance, named, depth + 1)
         elif magic == b"PK\x03\x04":
             if depth:  # A zip is read by seeking, which a packed stream does slowly.
@@ -181,6 +182,7 @@ def _explained(name: str) -> Iterator[None]:
     except (
         EOFError,
         zlib.error,
+        isal_zlib.error,
         gzip.BadGzipFile,
         zipfile.BadZipFile,
         NotImplementedError,

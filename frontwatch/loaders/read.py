@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _FILES_AT_ONCE = 4
+# A read-me or a script may quote a record, and is no export for that.
+_PROSE_OR_CODE = re.compile(
+    r"(?i)(?:\.(?:md|[rq]md|rst|tex|html?|py|r|ipynb|docx?|pptx?|od[tp])|[/\\](?:readme|citation)(?:\.txt)?)$"
+)
 _KNOWN = (
     "Frontwatch reads exports of Web of Science, Scopus, OpenAlex, Dimensions, Lens, IEEE Xplore, PubMed and "
     "Crossref, RIS, BibTeX, and tables with the columns id, title and year."
@@ -94,6 +99,8 @@ def _outcomes(paths: list[str | PathLike[str]]) -> Iterator[_Outcome]:
         pending: deque[Future[_Outcome]] = deque()
         for file in input_files(paths):
             try:
+                if not file.named and _PROSE_OR_CODE.search(file.name):
+                    raise NotAnExportError("is a document or a script")
                 binary = binary_reader(file.head)
                 reader = binary or text_reader(_opening(file.head))
             except NotAnExportError as refusal:
@@ -146,7 +153,8 @@ def _gather(outcomes: list[_Outcome]) -> Reading:
                 "If names look wrong, save it as UTF-8."
             )
         for batch in outcome.batches:
-            formats[outcome.file] = batch.format
+            formats.setdefault(outcome.file, batch.format)
+            notes += [f"{outcome.file}: {note}" for note in batch.notes]
             skipped += [(outcome.file, line, reason) for line, reason in batch.skipped]
             fields.setdefault(batch.layout, []).insert(
                 0, batch.fields.with_columns(file=pl.lit(outcome.file))

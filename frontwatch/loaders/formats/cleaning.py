@@ -112,7 +112,8 @@ def _with_authors(records: pl.DataFrame) -> pl.DataFrame:
     """Split authors and their ids. Ids that do not pair off with the names are no one's."""
     names, ids = pl.col("authors"), pl.col("author_ids")
     records = records.with_columns(
-        items(names), ids.str.split(ITEM).list.eval(pl.element().str.strip_chars(" "))
+        items(names),
+        ids.str.split(ITEM).list.eval(pl.element().str.extract_all(r"\b[a-z]+:[\w-]+").list.join(" ")),
     )
     blanks = names.list.eval(pl.element().str.slice(0, 0))
     return records.with_columns(

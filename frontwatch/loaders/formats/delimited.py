@@ -12,6 +12,7 @@ import polars as pl
 
 from frontwatch.loaders.formats.layout import (
     MAX_LIST_BYTES,
+    ROWS_AT_ONCE,
     BadExportError,
     Batch,
     Layout,
@@ -23,7 +24,6 @@ from frontwatch.loaders.formats.tables import HEADER_ROWS, find_header, table_ba
 
 _SEPARATORS = "\t,;|"
 _QUOTED = r'"(?:[^"]|"")*"'
-_ROWS_AT_ONCE = 20_000
 _MAX_COLUMNS = 2_000
 
 
@@ -35,8 +35,7 @@ class Header:
     line: int
 
     def wanted(self) -> list[int]:
-        keys = self.layout.column_keys()
-        return [place for place, name in enumerate(self.names) if column_key(name) in keys]
+        return [place for place, name in enumerate(self.names) if self.layout.needs(name)]
 
 
 def find_delimited_header(head: str) -> Header:
@@ -64,7 +63,7 @@ def read_delimited(header: Header, text: bytes) -> list[Batch]:
     else:
         rows = _fitted_rows(body, header, skipped)
         schema = {"line": pl.Int64, **{str(place): pl.String for place in header.wanted()}}
-        parts = iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])
+        parts = iter(lambda: list(islice(rows, ROWS_AT_ONCE)), [])
         table = pl.concat(
             [pl.DataFrame(schema=schema), *(pl.DataFrame(part, schema, orient="row") for part in parts)]
         )

@@ -5,10 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from frontwatch.loaders.formats import delimited, tables, wos
-from frontwatch.loaders.formats.layout import Batch
+from frontwatch.loaders.formats import bibtex, delimited, json_files, pubmed, ris, tables, wos
+from frontwatch.loaders.formats.layout import Batch, NotAnExportError
 
 Reader = Callable[[bytes], list[Batch]]
+
+_BY_OPENING = ((json_files.JSON, json_files.read_json), (pubmed.PUBMED_XML, pubmed.read_xml))
+_BY_FIRST_RECORD = (
+    (wos.PLAIN_TEXT, wos.read_plain_text),
+    (ris.RIS_TEXT, ris.read_ris),
+    (pubmed.MEDLINE_TEXT, pubmed.read_medline),
+    (bibtex.BIBTEX_TEXT, bibtex.read_bibtex),
+)
 
 
 def binary_reader(head: bytes) -> Reader | None:
@@ -20,7 +28,20 @@ def binary_reader(head: bytes) -> Reader | None:
 
 
 def text_reader(head: str) -> Reader:
-    """The reader for a text, which it must be given as UTF-8."""
-    if wos.PLAIN_TEXT.search(head):
-        return wos.read_plain_text
-    return partial(delimited.read_delimited, delimited.find_delimited_header(head))
+    """The reader for the text that starts with `head`. It must be given that text as UTF-8."""
+    for opening, reader in _BY_OPENING:
+        if opening.match(head):
+            return reader
+    # One format may quote another, as when a cell holds BibTeX, so the one that shows first counts.
+    found: list[tuple[int, Reader]] = [
+        (head.count("\n", 0, sign.start()) + 1, reader)
+        for pattern, reader in _BY_FIRST_RECORD
+        if (sign := pattern.search(head))
+    ]
+    try:
+        header = delimited.find_delimited_header(head)
+        found.append((header.line, partial(delimited.read_delimited, header)))
+    except NotAnExportError:
+        if not found:
+            raise
+    return min(found, key=lambda each: each[0])[1]

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
 
 import polars as pl
 
@@ -12,7 +14,8 @@ import polars as pl
 ITEM = "\x1f"
 MAX_FIELD_BYTES = 1_000_000
 MAX_LIST_BYTES = 20_000_000
-LISTS = ("authors", "author_ids", "keywords", "references")
+ROWS_AT_ONCE = 20_000
+LISTS = ("authors", "full_names", "author_ids", "orcids", "researcher_ids", "keywords", "references")
 
 
 class NotAnExportError(Exception):
@@ -57,8 +60,12 @@ class Layout:
     def matches(self, keys: Collection[str]) -> bool:
         return any(all(key in keys for key in _keys(mark)) for mark in self.marks)
 
+    @cached_property
     def column_keys(self) -> set[str]:
         return {key for names in self.columns.values() for key in _keys(names)}
+
+    def needs(self, column: str) -> bool:
+        return column_key(column) in self.column_keys
 
     def pick(self, table: pl.DataFrame, header: Sequence[str] | None = None) -> pl.DataFrame:
         """The fields of a table of text. `header` names its columns, which must start with `line`."""
@@ -83,6 +90,7 @@ class Batch:
     syntax: str
     fields: pl.DataFrame
     skipped: Sequence[tuple[int, str]] = ()
+    notes: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for column in self.fields.select(pl.col(pl.String)):
@@ -98,9 +106,33 @@ class Batch:
         return f"{self.layout.name} {self.syntax}".strip()
 
 
-def table_of(rows: Sequence[Mapping[str, object]], columns: Iterable[str]) -> pl.DataFrame:
-    """A table of text from rows that each have a `line`."""
-    return pl.from_dicts(rows, schema={"line": pl.Int64, **dict.fromkeys(columns, pl.String)})
+def cell_text(cell: object) -> str | None:
+    """A number, date or list as the text that a CSV would hold."""
+    if cell is None or isinstance(cell, str):
+        return cell
+    if isinstance(cell, list):
+        try:
+            return ITEM.join(cell)
+        except TypeError:
+            return ITEM.join([cell_text(item) or "" for item in cell])
+    if isinstance(cell, dict):
+        raise BadExportError("a field holds an object. Give text, numbers or lists of them.")
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def text_columns(rows: Sequence[Mapping[str, object]], names: Iterable[str] | None = None) -> pl.DataFrame:
+    """The rows as a table of text, with the columns named or else with all."""
+    names = dict.fromkeys(chain.from_iterable(rows)) if names is None else names
+    return pl.DataFrame(
+        [pl.Series(name, [cell_text(row.get(name)) for row in rows], pl.String) for name in names]
+    )
+
+
+def fields_of(rows: Iterable[Mapping[str, object]]) -> pl.DataFrame:
+    """A batch's fields, from rows that each have a `line`."""
+    remaining = iter(rows)
+    parts = [text_columns(part) for part in iter(lambda: list(islice(remaining, ROWS_AT_ONCE)), [])]
+    return pl.concat([text_columns([], ["line"]), *parts], how="diagonal").cast({"line": pl.Int64})
 
 
 def _keys(names: str) -> list[str]:

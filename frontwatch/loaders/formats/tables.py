@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterable, Sequence
-from datetime import date
 
 import polars as pl
 
@@ -15,6 +14,7 @@ from frontwatch.loaders.formats.layout import (
     Batch,
     Layout,
     NotAnExportError,
+    cell_text,
     column_key,
     truncated,
 )
@@ -50,17 +50,19 @@ def table_batch(
     table: pl.DataFrame,
     skipped: Sequence[tuple[int, str]] = (),
 ) -> Batch:
-    """The records among the rows under `header`: all but empty rows and the header's repeats in joined files."""
+    """The records under `header`: all rows but empty ones, and the header's repeats in joined files."""
     fields = layout.pick(table, header)
     filled = pl.any_horizontal(pl.col(pl.String).str.contains(r"\S")).fill_null(False)
     repeat = pl.all_horizontal(pl.col("^(title|year)$").is_in(header)).fill_null(False)
     return Batch(layout, syntax, fields.filter(filled & ~repeat), skipped)
 
 
-def read_frame(frame: pl.DataFrame, syntax: str, lines: Sequence[int] | None = None) -> Batch:
+def read_frame(
+    frame: pl.DataFrame, syntax: str, lines: Sequence[int] | None = None, layout: Layout | None = None
+) -> Batch:
     """Read a table whose columns have names and types."""
-    _, layout = find_header([frame.columns])
-    header = [name for name in frame.columns if column_key(name) in layout.column_keys()]
+    layout = layout or find_header([frame.columns])[1]
+    header = [name for name in frame.columns if layout.needs(name)]
     table = pl.DataFrame([_as_text(frame[name]).alias(str(place)) for place, name in enumerate(header)])
     table.insert_column(0, pl.Series("line", lines or range(1, frame.height + 1), pl.Int64))
     return table_batch(layout, syntax, header, table)
@@ -75,13 +77,11 @@ def read_parquet(data: bytes) -> list[Batch]:
         _, layout = find_header([file.schema_arrow.names])
         if file.metadata.num_rows > MAX_ROWS:
             raise BadExportError(f"it has over {MAX_ROWS:,} rows, the limit for one file. Split it.")
-        table = file.read(
-            [name for name in file.schema_arrow.names if column_key(name) in layout.column_keys()]
-        )
+        table = file.read([name for name in file.schema_arrow.names if layout.needs(name)])
         table.validate(full=True)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise truncated(f"it is not whole Parquet ({str(error).strip()})") from error
-    return [read_frame(pl.DataFrame(table), "Parquet")]
+    return [read_frame(pl.DataFrame(table), "Parquet", layout=layout)]
 
 
 def read_workbook(data: bytes) -> list[Batch]:
@@ -94,8 +94,8 @@ def read_workbook(data: bytes) -> list[Batch]:
             refusals.append(refusal)
             continue
         header, body = [str(cell) for cell in rows[position]], rows[position + 1 :]
-        places = [place for place, name in enumerate(header) if column_key(name) in layout.column_keys()]
-        columns = [pl.Series(str(at), [_cell_text(row[at]) for row in body], pl.String) for at in places]
+        places = [place for place, name in enumerate(header) if layout.needs(name)]
+        columns = [pl.Series(str(at), [cell_text(row[at]) for row in body], pl.String) for at in places]
         lines = pl.Series("line", range(position + 2, len(rows) + 1), pl.Int64)
         batches.append(
             table_batch(layout, "Excel", [header[at] for at in places], pl.DataFrame([lines, *columns]))
@@ -110,15 +110,12 @@ def _sheets(data: bytes) -> list[Sequence[Sequence[object]]]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+        return [
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        ]
     except CalamineError as error:
         raise truncated(f"it is not a whole, unlocked workbook ({error})") from error
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    return cell.isoformat() if isinstance(cell, date) else str(cell)
 
 
 def _as_text(column: pl.Series) -> pl.Series:

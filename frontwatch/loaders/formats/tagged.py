@@ -1,4 +1,4 @@
-"""The syntax that Web of Science plain text, RIS and MEDLINE share: a tag, its value, and lines that continue it."""
+"""The syntax of Web of Science plain text, RIS and MEDLINE: a tag, its value, and lines that continue it."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from frontwatch.loaders.formats.layout import ITEM, truncated
 
 
 def tagged_fields(text: bytes, opening: str, width: int) -> pl.DataFrame:
-    """Each field's `line`, `tag` and `value`. A line that matches `opening` starts one, with a tag `width` wide."""
+    """Each field's `line`, `tag` and `value`. A line that matches `opening` starts one."""
     lines = pl.Series("text", [text]).cast(pl.String).str.split("\n").explode().to_frame()
     starts = lines["text"].str.contains(opening).arg_true().cast(pl.Int64)
     # Cutting the text at the fields' offsets is much faster than joining their lines again.
@@ -18,7 +18,11 @@ def tagged_fields(text: bytes, opening: str, width: int) -> pl.DataFrame:
     offsets = (sizes.cum_sum() - sizes).gather(starts).append(pl.Series([len(text)])).rechunk()
     fields = _cut(text, offsets)
     return pl.DataFrame(
-        {"line": starts + 1, "tag": fields.str.slice(0, width).str.strip_chars(), "value": fields}
+        {
+            "line": starts + 1,
+            "tag": fields.str.slice(0, width).str.strip_chars(),
+            "value": fields.str.slice(width),
+        }
     )
 
 
@@ -35,20 +39,16 @@ def closed_records(fields: pl.DataFrame, first_tag: str) -> pl.DataFrame:
     return fields
 
 
-def by_record(fields: pl.DataFrame, keys: Collection[str], value_start: int) -> pl.DataFrame:
-    """A row for each record and a column for each tag in `keys`. A repeated tag gives a list."""
+def by_record(fields: pl.DataFrame, tags: Collection[str]) -> pl.DataFrame:
+    """A row for each record and a column for each of `tags`. A repeated tag gives a list."""
     records = fields.group_by("record", maintain_order=True).agg(pl.col("line").first())
-    wanted = fields.filter(pl.col("tag").is_in([key.upper() for key in keys])).with_columns(
-        pl.col("value").str.slice(value_start).str.strip_chars()
-    )
-    wanted = wanted.filter(pl.col("value") != "")
-    columns = []
-    for (tag,), values in wanted.partition_by("tag", as_dict=True).items():
-        if not values["record"].is_unique().all():
+    wanted = fields.filter(pl.col("tag").is_in(list(tags))).with_columns(pl.col("value").str.strip_chars())
+    columns = {tag: pl.Series(tag, dtype=pl.String).clear(records.height) for tag in tags}
+    for (tag,), values in wanted.filter(pl.col("value") != "").partition_by("tag", as_dict=True).items():
+        if values["record"].n_unique() < values.height:
             values = values.group_by("record", maintain_order=True).agg(pl.col("value").str.join(ITEM))
-        column = pl.Series(tag, dtype=pl.String).clear(records.height)
-        columns.append(column.scatter(records["record"].search_sorted(values["record"]), values["value"]))
-    return records.select("line").with_columns(columns)
+        columns[tag].scatter(records["record"].search_sorted(values["record"]), values["value"])
+    return pl.DataFrame([records["line"], *columns.values()])
 
 
 def _cut(text: bytes, offsets: pl.Series) -> pl.Series:

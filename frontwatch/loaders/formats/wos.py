@@ -65,8 +65,8 @@ def read_plain_text(text: bytes) -> list[Batch]:
     records = closed_records(fields.filter(~frame), first_tag="PT")
     if (fields["tag"] == "FN").any() and fields["tag"][-1] != "EF":
         raise truncated("its last line is not EF, so records may be missing (if none are, add that line)")
-    table = by_record(records, {key for key in WOS.column_keys() if len(key) == 2}, value_start=3)
-    table = table.with_columns(one_item_a_line(pl.col(tag)) for tag in _ONE_A_LINE if tag in table.columns)
+    table = by_record(records, {key.upper() for key in WOS.column_keys if len(key) == 2})
+    table = table.with_columns(one_item_a_line(pl.col(tag)) for tag in _ONE_A_LINE)
     return [Batch(WOS_BY_LINES, "plain text", WOS_BY_LINES.pick(table))]
 
 

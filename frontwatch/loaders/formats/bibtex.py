@@ -1,0 +1,73 @@
+"""BibTeX entries, from Web of Science, Scopus or anywhere else."""
+
+from __future__ import annotations
+
+import re
+
+from frontwatch.loaders.formats.bibtex_syntax import entries, plain_text
+from frontwatch.loaders.formats.layout import ITEM, Batch, Layout, NotAnExportError, text_columns
+from frontwatch.loaders.formats.scopus import SCOPUS
+from frontwatch.loaders.formats.wos import WOS_BY_LINES
+
+BIBTEX_TEXT = re.compile(r"^[ \t]*@[A-Za-z][\w ]{0,30}[{(](?:[^\n,=]{0,200},)?\s*+[\w -]{1,40}+\s*=", re.M)
+
+BIBTEX = Layout(
+    "",
+    "bibtex",
+    {
+        "doi": "doi",
+        "pmid": "pmid|pubmed_id",
+        "title": "title",
+        "year": "year|date",
+        "venue": "journal|journaltitle|booktitle",
+        "venue_short": "shortjournal",
+        "volume": "volume",
+        "issue": "number|issue",
+        "pages": "pages",
+        "article_number": "articleno|art_number|article-number|eid",
+        "abstract": "abstract",
+        "authors": "author",
+        "keywords": "keywords|keyword|author_keywords",
+        "stated_references": "number-of-cited-references",
+    },
+)
+_AND = re.compile(r"\{[^{}]*\}|(?<=\s)and(?=\s)")
+_END_OF_REFERENCE = re.compile(r"\.(?:\n\s*|\Z)")
+
+
+def read_bibtex(text: bytes) -> list[Batch]:
+    rows: dict[Layout, list[dict[str, object]]] = {}
+    wanted = {layout: layout.column_keys for layout in (WOS_BY_LINES, SCOPUS, BIBTEX)}
+    for line, entry in entries(text.decode()):
+        layout = _layout(entry)
+        kept = {name: value for name, value in entry.items() if name in wanted[layout]}
+        rows.setdefault(layout, []).append({"line": line, **_as_text(kept, layout)})
+    if not rows:
+        raise NotAnExportError("holds no BibTeX entries")
+    return [Batch(layout, "BibTeX", layout.pick(text_columns(found))) for layout, found in rows.items()]
+
+
+def _layout(entry: dict[str, str]) -> Layout:
+    if "uniqueid" in entry or "citedreferences" in entry:
+        return WOS_BY_LINES
+    if entry.get("source") == "Scopus" or "eid=2-s2.0" in entry.get("url", ""):
+        return SCOPUS
+    return BIBTEX
+
+
+def _as_text(entry: dict[str, str], layout: Layout) -> dict[str, str]:
+    if "author" in entry:
+        names = _AND.sub(lambda found: ITEM if found[0] == "and" else found[0], entry["author"])
+        entry["author"] = names.removesuffix(f"{ITEM} others")
+    entry = {name: plain_text(value) for name, value in entry.items()}
+    for name, value in entry.items():
+        if name == "citedreferences":
+            entry[name] = _END_OF_REFERENCE.sub(ITEM, value)
+        elif name in ("orcidnumbers", "researcheridnumbers"):
+            entry[name] = re.sub(r"(?<=\d{3}[\dX])\n", ";", value)
+        elif name == "keywords" and layout is SCOPUS:
+            # A comma joins the index terms of two vocabularies.
+            entry[name] = value.replace(", ", ";", 1)
+        elif "keyword" in name and layout is BIBTEX:
+            entry[name] = value.replace(";" if ";" in value else ",", ITEM)
+    return entry
