@@ -27,7 +27,10 @@ MAX_MEMBERS = 100_000
 _HEAD_BYTES = 1 << 18
 _CHUNK = 1 << 24
 # One legacy code page for each script, since those of one script cannot be told apart.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "gb18030", "cp932", "cp949"),
+)
 _CLUTTER = (".", "~$", "__MACOSX")
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 

@@ -91,7 +91,6 @@ class Work(_Part):
         dates = (self.published_print, self.issued, self.published)
         authors = [author for author in self.author or () if author.full_name()]
         return {
-            "source_id": self.doi and self.doi.lower(),
             "doi": self.doi,
             "pmid": self.pmid,
             "title": title if subtitle in title else f"{title}: {subtitle}".removeprefix(": "),

@@ -53,6 +53,5 @@ PLAIN = Layout(
     {"source_id": "id", **{name: name for name in ("title", "year", *_OPTIONAL, *_LISTS)}}
     | {"authors": "authors|author", "keywords": "keywords|keyword", "venue": "venue|journal"},
     marks=("|".join(REQUIRED),),
-    id_pattern=r"^(.+)$",
     refine=_refine,
 )

@@ -17,7 +17,6 @@ RIS = Layout(
     "",
     "ris",
     {
-        "source_id": "AN|ID",
         "doi": "DO|DI",
         "title": "TI|T1|CT|BT",
         "year": "PY|Y1|DA|YR",
@@ -34,9 +33,9 @@ RIS = Layout(
     },
     separators={"keywords": ";"},
 )
-_SINGLE = ("AN", "ID", "DO", "TI", "T1", "T2", "JF", "JO", "JA", "J2", "VL", "IS", "SP", "C7")
+_SINGLE = ("AN", "DO", "TI", "T1", "T2", "JF", "JO", "JA", "J2", "VL", "IS", "SP", "C7")
 _LINKS = ("UR", "L2", "L3", "M3", "LK")
-_ALSO_READ = ("N1", "DB", "C2", *_LINKS)
+_ALSO_READ = ("AN", "N1", "DB", "C2", *_LINKS)
 
 
 def read_ris(text: bytes) -> list[Batch]:
@@ -64,6 +63,7 @@ def read_ris(text: bytes) -> list[Batch]:
         _batch(
             WOS_BY_LINES,
             table.filter(from_wos),
+            source_id=accession,
             stated_references=notes.str.extract(r"Cited Reference Count:\s*(\d+)"),
         ),
         _batch(
