@@ -1,4 +1,4 @@
-"""Lists of areas made with no foresight. A forecast has skill only by as much as it beats the best of them."""
+"""Lists of areas made with no foresight. A forecast's skill is its margin over the best of them."""
 
 from __future__ import annotations
 
@@ -27,9 +27,9 @@ def null_areas(
     horizon: int = HORIZON,
     seed: int = 1,
 ) -> dict[str, list[Integers]]:
-    """Each null's areas for `year`: `count` of `size` topics from the first two, and a match for each of `like`."""
-    links = sum(corpus.network(each).links for each in range(year - span + 1, year + 1))
-    neighbours, papers = (links + links.T).tocsr(), corpus.topic_papers(year - span + 1, year)  # type: ignore[attr-defined]
+    """Each null's areas: `count` of `size` topics from the first two, and a match for each of `like`."""
+    links = corpus.link_papers(year - span + 1, year)
+    neighbours, papers = (links + links.T).tocsr(), corpus.topic_papers(year - span + 1, year)
     sampler, matcher = np.random.default_rng([seed, abs(year)]).spawn(2)
     candidates = random_neighbourhoods(neighbours, papers, [len(area) for area in like], matcher)
     counts = area_papers(corpus, [*like, *candidates], year - horizon + 1, year)

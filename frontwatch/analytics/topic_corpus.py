@@ -44,7 +44,7 @@ class TopicNetwork:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TopicCorpus:
-    """Papers are numbered by year and then id; topics and authors by id, so ties broken on numbers are stable.
+    """Papers are numbered by year and then id, topics and authors by id: a tie broken on numbers is stable.
 
     Every view (`until`, `restricted`, `shuffled`) keeps the numbers of topics and authors. A view may
     therefore list topics that none of its papers has, and a forecast must not let those count.
@@ -127,6 +127,11 @@ class TopicCorpus:
             self._networks[year] = TopicNetwork.from_tags(self.tags_in(year, year))
         return self._networks[year]
 
+    def link_papers(self, first: int, last: int) -> sparse.csr_array:
+        """The sum of the yearly networks' links, from `first` to `last`."""
+        later = (self.network(year).links for year in range(first + 1, last + 1))
+        return sum(later, self.network(first).links)
+
     def with_networks(self, networks: dict[int, TopicNetwork]) -> TopicCorpus:
         """The same corpus, taking these years' networks as given, such as by the store."""
         return replace(self, _networks=self._networks | networks)
@@ -185,12 +190,12 @@ class TopicCorpus:
         """Build from tables of ids, in any row order. Links with an unknown end are left out.
 
         `papers`: id, year, venue, reference_year. `topics`: id, name, in_ontology. `tags`: paper, topic,
-        source. The others have two columns: (paper, author), (citing, cited), (child, parent), (topic, topic).
+        source. The rest are pairs: (paper, author), (citing, cited), (child, parent), (topic, topic).
         """
         papers, topics = papers.sort("year", "id"), topics.sort("id")
         paper_ids, topic_ids = papers["id"], topics["id"]
         author_ids = pl.Series([], dtype=str) if authorships is None else authorships[:, 1].unique().sort()
-        codes = tags["source"].cast(pl.Enum(SOURCES)).to_physical().cast(pl.Int8) + 1
+        codes = tags["source"].cast(str).cast(pl.Enum(SOURCES)).to_physical().cast(pl.Int8) + 1
         same = incidence(synonyms, topic_ids, topic_ids)
         return cls(
             paper_ids=paper_ids,
@@ -223,7 +228,11 @@ class TopicCorpus:
         )
         tags = _items(frame, "keywords").select(paper="id", topic="keywords", source=pl.lit("keyword"))
         citations = _items(frame, "references")
-        cited_years = citations.join(frame.select(references="id", year="year"), on="references")
+        cited_years = (
+            citations.join(frame.select("id", citing_year="year"), on="id")
+            .join(frame.select(references="id", year="year"), on="references")
+            .filter(pl.col("year") <= pl.col("citing_year"))
+        )
         reference_years = cited_years.group_by("id").agg(reference_year=pl.mean("year"))
         return cls.from_links(
             frame.select("id", "year", "venue").join(reference_years, on="id", how="left"),

@@ -1,1 +1,1 @@
-"""Augur, from Salatino's thesis "Early Detection of Research Trends". Equation and code numbers are its own."""
+"""Augur, from Salatino's thesis "Early Detection of Research Trends". Equation numbers are its own."""

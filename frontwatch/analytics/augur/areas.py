@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from frontwatch.analytics.augur.network import Links
+from frontwatch.analytics.augur.network import SUM_DECIMALS, Links
 from frontwatch.analytics.topic_corpus import Floats, Integers, Mask
 
 
@@ -46,7 +46,7 @@ class Areas:
         size = int(network.target.max(initial=0)) + 1
         areas_of_topics = membership(topics, size).T.tocsr()
         inside = areas_of_topics[network.source].multiply(areas_of_topics[network.target]).T.tocsr()
-        scores = inside @ network.pace
+        scores = (inside @ network.pace).round(SUM_DECIMALS)
         return cls(topics, scores, rows_as_sets(inside), network).chosen(np.argsort(-scores, kind="stable"))
 
 

@@ -1,4 +1,7 @@
-"""Compiled passes over a network's triangles. None stores them: memory is linear in the links."""
+"""Compiled passes over a network's triangles. None stores them: memory is linear in the links.
+
+`survey` and `gather` need the links numbered by falling pace, so that the fastest are the lowest.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +35,6 @@ class TriangleFinder(NamedTuple):
     marked_hub: Integers
     link_to_hub: Integers
     sides: Integers
-    paces: Floats
 
     @classmethod
     def of(cls, links: Links, threshold: float = 0.0) -> TriangleFinder:
@@ -55,7 +57,6 @@ class TriangleFinder(NamedTuple):
             marked_hub=np.full(1, -1, np.int32),
             link_to_hub=np.full(size, NO_LINK, np.int32),
             sides=np.empty((degree.max() + 1, 2), np.int32),
-            paces=np.empty(degree.max() + 1),
         )
 
 
@@ -75,7 +76,7 @@ def clique_pace(first: float, second: float, third: float) -> float:
 
 @njit(cache=True, nogil=True)
 def _triangles_on(finder: TriangleFinder, link: int) -> int:
-    """Count a link's triangles, and leave their other `sides` and `paces` in order of their third topic."""
+    """Count a link's triangles, and leave their other two `sides` in order of their third topic."""
     bounds, neighbours, neighbour_links = finder.bounds, finder.neighbours, finder.neighbour_links
     link_to_hub, sides, pace = finder.link_to_hub, finder.sides, finder.pace
     hub, last_hub, other = finder.hub[link], finder.marked_hub[0], finder.other[link]
@@ -92,44 +93,47 @@ def _triangles_on(finder: TriangleFinder, link: int) -> int:
         closing = link_to_hub[neighbours[place]]
         sides[closed, 0], sides[closed, 1] = closing, neighbour_links[place]
         closed += closing != NO_LINK
+    if finder.threshold <= 0:
+        return closed
     found = 0
     for triangle in range(closed):
         first, second = sides[triangle, 0], sides[triangle, 1]
-        finder.paces[found] = clique_pace(pace[link], pace[first], pace[second])
         sides[found, 0], sides[found, 1] = first, second
-        found += finder.paces[found] > finder.threshold
+        found += clique_pace(pace[link], pace[first], pace[second]) > finder.threshold
     return found
 
 
 @njit(cache=True, nogil=True)
 def _offer(lists: Integers, row: int, link: int) -> None:
-    """Put `link`, which is below the last of a sorted row, into that row unless it is there."""
-    place = lists.shape[1] - 1
-    while place > 0 and lists[row, place - 1] >= link:
-        place -= 1
-    if lists[row, place] != link:
-        for later in range(lists.shape[1] - 1, place, -1):
-            lists[row, later] = lists[row, later - 1]
-        lists[row, place] = link
+    """Put `link` into a sorted row, pushing the last one out."""
+    for place in range(lists.shape[1] - 1, 0, -1):
+        lists[row, place] = min(lists[row, place], max(lists[row, place - 1], link))
+    lists[row, 0] = min(lists[row, 0], link)
 
 
 @njit(cache=True, nogil=True)
 def survey(finder: TriangleFinder, best_sides: Integers, best_pace: Floats, nearby: Integers) -> None:
-    """Fill in each link's best triangle, and the lowest-numbered other links of all its triangles."""
-    sides, paces = finder.sides, finder.paces
+    """Fill in each link's best triangle, and the fastest other links of all its triangles."""
+    sides, pace = finder.sides, finder.pace
     for link in finder.order:
+        best_faster = best_slower = NO_LINK
         for triangle in range(_triangles_on(finder, link)):
-            if paces[triangle] > best_pace[link]:
-                best_pace[link] = paces[triangle]
-                best_sides[link, 0], best_sides[link, 1] = sides[triangle, 0], sides[triangle, 1]
-            for side in (sides[triangle, 0], sides[triangle, 1]):
+            faster = min(sides[triangle, 0], sides[triangle, 1])
+            slower = max(sides[triangle, 0], sides[triangle, 1])
+            # A triangle that is slower on both sides cannot win, and most are.
+            if faster < best_faster or slower < best_slower:
+                triangle_pace = clique_pace(pace[link], pace[faster], pace[slower])
+                if triangle_pace > best_pace[link]:
+                    best_pace[link], best_faster, best_slower = triangle_pace, faster, slower
+                    best_sides[link, 0], best_sides[link, 1] = faster, slower
+            for side in (faster, slower):
                 if side < nearby[link, -1]:
                     _offer(nearby, link, side)
 
 
 @njit(cache=True, nogil=True)
 def gather(finder: TriangleFinder, peak_of_link: Integers, nearby: Integers, communities: Integers) -> None:
-    """Fill in each peak's lowest-numbered links within two steps, from the lists of the links one step away."""
+    """Fill in each peak's fastest links within two steps, from the lists of those one step away."""
     sides = finder.sides
     for link in finder.order:
         peak = peak_of_link[link]
@@ -140,7 +144,8 @@ def gather(finder: TriangleFinder, peak_of_link: Integers, nearby: Integers, com
                 for place in range(nearby.shape[1]):
                     if nearby[side, place] >= communities[peak, -1]:
                         break
-                    _offer(communities, peak, nearby[side, place])
+                    if nearby[side, place] not in communities[peak]:
+                        _offer(communities, peak, nearby[side, place])
 
 
 @njit(cache=True, nogil=True)

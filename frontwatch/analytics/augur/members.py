@@ -9,11 +9,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from frontwatch.analytics.augur.network import SPAN, Links
-from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus, rows_of
-
-# Summed paces are compared at this precision, so that the order of adding cannot break a tie.
-_DECIMALS = 12
+from frontwatch.analytics.augur.network import SPAN, SUM_DECIMALS, Links
+from frontwatch.analytics.topic_corpus import Floats, Integers, Mask, TopicCorpus, rows_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +27,7 @@ class Members:
         `topics` and `links` count those that the author's work covers, and `pace` sums those links.
         `papers` are on the area's topics; `output` is all their papers so far per topic covered.
         """
-        best, covered, measures = _rank(self._authors_of_topics[topics], topics, links, 1, most)
+        best, covered, measures = _rank(self._authors_of_topics, topics, links, 1, most)
         in_area = np.zeros(self._tags.shape[0], np.int32)
         in_area[self._papers_of_topics[topics].indices] = 1
         names = self.corpus.topic_names.gather(topics).to_numpy()
@@ -42,13 +39,13 @@ class Members:
                 **measures,
                 "papers": self._papers_of_authors[best] @ in_area,
                 "output": self._papers_so_far[best] / measures["topics"],
-                "topic_names": pl.Series(["; ".join(names[row]) for row in covered.toarray() > 0], dtype=str),
+                "topic_names": pl.Series(["; ".join(names[row]) for row in covered], dtype=str),
             }
         )
 
     def top_authors(self, topics: Integers, links: Links, most: int) -> Integers:
         """The numbers of the authors that `active_authors` lists."""
-        return _rank(self._authors_of_topics[topics], topics, links, 1, most)[0]
+        return _rank(self._authors_of_topics, topics, links, 1, most)[0]
 
     def relevant_papers(self, topics: Integers, links: Links, most: int = 10) -> pl.DataFrame:
         """Code 6: rank, paper (number), paper_id, year, topics, links, pace, author_weight, citations.
@@ -56,7 +53,7 @@ class Members:
         A paper needs two of the topics. `author_weight` is the mean citations that its authors had by
         its year; `citations` are its own up to the forecast's year.
         """
-        best, _, measures = _rank(self._papers_of_topics[topics], topics, links, 2, most)
+        best, _, measures = _rank(self._papers_of_topics, topics, links, 2, most)
         papers = best + self._window.start
         return pl.DataFrame(
             {
@@ -113,20 +110,21 @@ class Members:
 
 def _rank(
     holders: sparse.csr_array, topics: Integers, links: Links, fewest: int, most: int
-) -> tuple[Integers, sparse.csr_array, dict[str, Integers | Floats]]:
-    """The best columns of a topics x members matrix, by topics covered and then summed link pace."""
-    members, counts = np.unique(holders.indices, return_counts=True)
+) -> tuple[Integers, Mask, dict[str, Integers | Floats]]:
+    """The best columns of a topics x members matrix, by how many of `topics` they cover, then summed pace."""
+    rows = [holders.indices[holders.indptr[topic] : holders.indptr[topic + 1]] for topic in topics]
+    members = np.concatenate(rows)
+    counts = np.bincount(members)
     # Those who cover fewer topics than the last to be listed cannot come in on pace.
-    needed = max(fewest, np.sort(counts)[-most:].min(initial=len(topics)))
-    members, counts = members[counts >= needed], counts[counts >= needed]
-    covered = (holders[:, members] > 0).astype(np.int32).T.tocsr()
-    ends = np.searchsorted(topics, links.source), np.searchsorted(topics, links.target)
-
-    def summed(weights: Floats) -> Floats:
-        inside = sparse.csr_array((weights, ends), (len(topics), len(topics)))
-        return np.asarray((covered @ inside).multiply(covered).sum(axis=1), dtype=float)
-
-    pace = summed(links.pace).round(_DECIMALS)
-    best = np.lexsort((members, -pace, -counts))[:most]
-    linked = summed(np.ones(len(links))).astype(np.int64)
-    return members[best], covered[best], {"topics": counts[best], "links": linked[best], "pace": pace[best]}
+    with_at_least = np.bincount(counts)[::-1].cumsum()[::-1]
+    needed = max(fewest, int((with_at_least >= most).sum()) - 1)
+    listed, entered = np.flatnonzero(counts >= needed), counts[members] >= needed
+    covered = np.zeros((len(listed), len(topics)), bool)
+    places = np.repeat(np.arange(len(topics)), [len(row) for row in rows])
+    covered[np.searchsorted(listed, members[entered]), places[entered]] = True
+    sources, targets = np.searchsorted(topics, [links.source, links.target])
+    linked = covered[:, sources] & covered[:, targets]
+    pace = np.einsum("ml,l->m", linked, links.pace).round(SUM_DECIMALS)
+    best = np.lexsort((listed, -pace, -counts[listed]))[:most]
+    measures = {"topics": counts[listed[best]], "links": linked[best].sum(axis=1), "pace": pace[best]}
+    return listed[best], covered[best], measures

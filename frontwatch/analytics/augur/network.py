@@ -15,6 +15,8 @@ from frontwatch.analytics.augur.settings import AugurSettings
 from frontwatch.analytics.topic_corpus import Floats, Integers, Mask, TopicCorpus, TopicNetwork
 
 SPAN = AugurSettings.span
+# Sums of paces are rounded to this, so that the order of adding cannot break a tie.
+SUM_DECIMALS = 12
 _LARGEST_EXACT_FLOAT = 2.0**53
 
 
@@ -47,6 +49,16 @@ class Links:
         rows = self._places[topics]
         return self[np.sort(rows.data[np.isin(rows.indices, topics)]) - 1]
 
+    def summed_within(self, sets: sparse.csr_array, values: Floats | Mask) -> Floats:
+        """For each row of a sets x topics matrix of ones, the sum of `values` over the links inside it."""
+        # Each link is listed under its quieter end, so that a hub's row stays short.
+        degree = np.bincount(np.r_[self.source, self.target])
+        quiet = np.where(degree[self.source] < degree[self.target], self.source, self.target)
+        ends = quiet, self.source + self.target - quiet
+        listed = sparse.csr_array((values.astype(float), ends), (sets.shape[1], sets.shape[1]))
+        listed.eliminate_zeros()
+        return np.asarray((sets @ listed).multiply(sets).sum(axis=1), dtype=float).round(SUM_DECIMALS)
+
     @cached_property
     def _size(self) -> int:
         return int(self.target.max(initial=0)) + 1
@@ -66,7 +78,7 @@ def evolutionary_network(corpus: TopicCorpus, year: int, *, span: int = SPAN, mi
     [0.2667]
     """
     networks = [corpus.network(each) for each in range(year - span + 1, year + 1)]
-    total = sum((network.links for network in networks[1:]), networks[0].links).tocoo()
+    total = corpus.link_papers(year - span + 1, year).tocoo()
     source, target, papers = (column[total.data >= min_papers] for column in (*total.coords, total.data))
     return Links(source, target, link_pace(*yearly_counts(networks, source, target)), papers)
 
@@ -97,7 +109,7 @@ def link_pace(shared: Integers, combined: Integers) -> Floats:
     with np.errstate(over="ignore", invalid="ignore"):
         top, bottom = _slope_of_fractions(*collaboration_strength(shared.astype(float), combined))
         pace: Floats = top / bottom
-    # Strengths are at most 1, so no partial sum outgrows `bottom`. Past that size, Python's integers take over.
+    # Strengths are at most 1, so no partial sum outgrows `bottom`. Past it, Python's integers take over.
     large = bottom >= _LARGEST_EXACT_FLOAT
     if large.any():
         whole = (counts[:, large].astype(object) for counts in (shared, combined))

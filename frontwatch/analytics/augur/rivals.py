@@ -89,7 +89,7 @@ def fuzzy_c_means(links: Links, clusters: int | None, fuzziness: float, seed: in
 def fuzzy_memberships(
     points: sparse.csr_array, clusters: int, fuzziness: float, seed: int
 ) -> tuple[Floats, float]:
-    """Points x clusters memberships and their weighted squared error, starting from randomly chosen points."""
+    """Points x clusters memberships and their weighted squared error, from a start at random points."""
     centres = points[np.random.default_rng(seed).choice(points.shape[0], clusters, replace=False)].T.toarray()
     lengths = points.multiply(points).sum(axis=1)[:, None]
     error = np.inf
@@ -111,7 +111,7 @@ def elbow(errors: Floats) -> int:
 
 
 def _compact(links: Links) -> tuple[Integers, Integers]:
-    """The topics that have links, and the links renumbered over them: absent topics must not sway a result."""
+    """The topics that have links, and the links renumbered over them: absent topics must have no say."""
     topics, ends = np.unique(np.column_stack([links.source, links.target]), return_inverse=True)
     return topics, ends.reshape(-1, 2)
 

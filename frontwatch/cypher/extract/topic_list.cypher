@@ -1,0 +1,3 @@
+// Every topic.
+MATCH (t:Topic)
+RETURN t.id AS id, t.name AS name, t.in_ontology AS in_ontology
