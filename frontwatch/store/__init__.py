@@ -1,6 +1,7 @@
 """The graph, in Neo4j or in an embedded file."""
 
 import os
+from pathlib import Path
 
 from frontwatch.store.base import Store
 
@@ -9,4 +10,11 @@ DEFAULT_PATH = "frontwatch.lbdb"
 
 def open_store(db: str | os.PathLike[str] | None = None) -> Store:
     """The store at a path or a Neo4j address; by default `FRONTWATCH_DB`, or a file in this folder."""
-    raise NotImplementedError
+    location = os.fspath(db or os.environ.get("FRONTWATCH_DB") or DEFAULT_PATH)
+    if "://" in location:
+        from frontwatch.store.neo4j import Neo4jStore
+
+        return Neo4jStore(location)
+    from frontwatch.store.embedded import EmbeddedStore
+
+    return EmbeddedStore(Path(location))

@@ -3,43 +3,83 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
 
+from frontwatch.store import guard, packs, tables
 from frontwatch.store.changes import Change
+from frontwatch.store.manifest import Manifest
+from frontwatch.store.schema.shape import Link, Node
 
 if TYPE_CHECKING:
     import polars as pl
 
+# How long a second writer, or a reader of a commit under way, waits before giving up with a message.
+PATIENCE_SECONDS = 10.0
+
 
 class Store(ABC):
     """A Frontwatch graph. One that does not exist yet reads as empty, and the first commit creates it."""
+
+    def __init__(self) -> None:
+        self._one_writer = RLock()
+        self._is_writing = False
 
     @property
     @abstractmethod
     def location(self) -> str:
         """The path or address, fit to print: it holds no password."""
 
-    @abstractmethod
     def read(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
         """Run one of the product's own queries. Columns of an empty answer may lack their types."""
+        return self._read(cypher, guard.used_parameters(cypher, parameters))
+
+    def read_untrusted(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> pl.DataFrame:
+        """Run a user's query, unless it could do more than read the graph.
+
+        Nodes, relationships and paths come back as plain dicts, in columns of Python objects.
+        """
+        guard.require_read_only(cypher)
+        return tables.from_plain_rows(*self._read_plain(cypher, guard.used_parameters(cypher, parameters)))
 
     @abstractmethod
+    def scan(self, shape: Node | Link) -> Iterator[pl.DataFrame]:
+        """All of Frontwatch's own nodes or links of a shape, in pieces that have every declared column."""
+
     def kept(self, name: str, columns: Sequence[str] | None = None) -> pl.DataFrame | None:
         """The table that a `Keep` stored under this name, if any."""
+        with self.reading():
+            spans = self._manifest().tables.get(name)
+            return None if spans is None else packs.unpack(spans, columns, self._read_chunks)
 
-    @abstractmethod
     def kept_names(self, prefix: str = "") -> list[str]:
         """The names of the kept tables, sorted."""
+        return sorted(name for name in self._manifest().tables if name.startswith(prefix))
 
     @abstractmethod
-    def writing(self) -> AbstractContextManager[None]:
+    def reading(self) -> AbstractContextManager[None]:
+        """Make the reads in this block see one state of the graph, or fail saying that it changed."""
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
         """Be the only writer, from a job's first read to its commit. Blocks may nest."""
+        with self._one_writer:
+            if self._is_writing:
+                yield
+                return
+            with self._writer_lock():
+                self._is_writing = True
+                try:
+                    yield
+                finally:
+                    self._is_writing = False
 
-    @abstractmethod
     def commit(self, changes: Iterable[Change]) -> None:
         """Apply the changes in order, all or none. A generator may read the store as it was before."""
+        with self.writing():
+            self._commit(map(tables.conformed, changes))
 
     @abstractmethod
     def close(self) -> None:
@@ -50,3 +90,23 @@ class Store(ABC):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    @abstractmethod
+    def _manifest(self) -> Manifest: ...
+
+    @abstractmethod
+    def _read(self, cypher: str, parameters: dict[str, Any]) -> pl.DataFrame: ...
+
+    @abstractmethod
+    def _read_plain(self, cypher: str, parameters: dict[str, Any]) -> tuple[list[str], list[list[Any]]]:
+        """Column names, and rows of values that JSON can hold."""
+
+    @abstractmethod
+    def _read_chunks(self, pack: str, numbers: range) -> list[bytes]: ...
+
+    @abstractmethod
+    def _writer_lock(self) -> AbstractContextManager[None]:
+        """A lock across processes that dies with its holder."""
+
+    @abstractmethod
+    def _commit(self, changes: Iterator[Change]) -> None: ...

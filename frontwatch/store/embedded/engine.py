@@ -1,0 +1,153 @@
+"""An open LadybugDB database, and its tables as the schema declares them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, timedelta
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import ladybug
+import psutil
+
+from frontwatch.store.manifest import Manifest, require_known_format
+from frontwatch.store.schema import FORMAT_VERSION, LINKS, NODES
+from frontwatch.store.schema.shape import Link
+from frontwatch.store.tables import plain_link, plain_node
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_TYPES = {str: "STRING", int: "INT64", float: "DOUBLE", bool: "BOOL"}
+# The engine would otherwise cache up to 80% of the machine's memory, and reserve 8 TB of addresses.
+_MOST_MEMORY = 5 << 30
+_MOST_FILE_BYTES = 1 << 38
+
+
+class Engine:
+    """A database file, or with no path an empty graph in memory. Failures are RuntimeErrors."""
+
+    def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
+        self._database = ladybug.Database(
+            path,
+            read_only=read_only,
+            buffer_pool_size=min(_MOST_MEMORY, psutil.virtual_memory().total // 2),
+            max_db_size=_MOST_FILE_BYTES,
+        )
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def _answer(self, cypher: str, parameters: dict[str, Any] | None) -> Iterator[ladybug.QueryResult]:
+        # A connection caches plans by their text, and keeps them after their tables are dropped.
+        with ladybug.Connection(self._database) as connection:
+            yield cast(ladybug.QueryResult, connection.execute(cypher, parameters))
+
+    def run(self, cypher: str, parameters: dict[str, Any] | None = None) -> None:
+        with self._answer(cypher, parameters):
+            pass
+
+    def rows(self, cypher: str, parameters: dict[str, Any] | None = None) -> list[list[Any]]:
+        """Run a query, and give its rows as Python values."""
+        with self._answer(cypher, parameters) as answer:
+            return cast(list[list[Any]], answer.get_all())
+
+    def table(self, cypher: str, parameters: dict[str, Any] | None = None) -> pl.DataFrame:
+        """Run a query, and give its rows with the number types that Neo4j would."""
+        with self._answer(cypher, parameters) as answer:
+            table = answer.get_as_pl()
+        return table.cast({name: _widened(kind) for name, kind in table.schema.items()})
+
+    def plain(self, cypher: str, parameters: dict[str, Any]) -> tuple[list[str], list[list[Any]]]:
+        """Run a query, and give its column names and rows as values that JSON can hold."""
+        with self._answer(cypher, parameters) as answer:
+            return answer.get_column_names(), _plain(answer.get_all())
+
+    def manifest(self, location: str) -> Manifest:
+        ((version, text),) = self.rows("MATCH (s:FrontwatchStore) RETURN s.format, s.manifest")
+        require_known_format(version, location)
+        return Manifest.parse(text)
+
+    def save_manifest(self, manifest: Manifest) -> None:
+        self.run("MATCH (s:FrontwatchStore) DELETE s")
+        self.run(
+            "CREATE (:FrontwatchStore {id: 'manifest', format: $format, manifest: $manifest})",
+            {"format": FORMAT_VERSION, "manifest": manifest.text()},
+        )
+
+    def declare(self, manifest: Manifest) -> list[str]:
+        """Set up what the schema has gained since `manifest`, and name all that is now declared."""
+        known = set(manifest.declared)
+        if missing := [statement for name, statement in declarations().items() if name not in known]:
+            self.run("; ".join(["BEGIN TRANSACTION", *missing, "COMMIT"]))
+        return sorted(known | declarations().keys())
+
+    def empty_links(self, link: Link) -> None:
+        """Drop every link of a shape, which is hundreds of times as fast as deleting them."""
+        self.run(f"ALTER TABLE `{link.name}` DROP {_ends(link)}")
+        self.run(f"ALTER TABLE `{link.name}` ADD {_ends(link)}")
+
+
+def declarations() -> dict[str, str]:
+    """The statement that sets up each part of the schema, by that part's name."""
+    statements = {
+        "FrontwatchStore": "CREATE NODE TABLE FrontwatchStore(id STRING PRIMARY KEY, format INT64, manifest STRING)"
+    }
+    for node in NODES:
+        statements[node.name] = f"CREATE NODE TABLE `{node.name}`(id STRING PRIMARY KEY)"
+    for link in LINKS:
+        statements.setdefault(link.name, f"CREATE REL TABLE `{link.name}`({_ends(link)})")
+        statements[f"{link.name} {_ends(link)}"] = (
+            f"ALTER TABLE `{link.name}` ADD IF NOT EXISTS {_ends(link)}"
+        )
+    for shape in (*NODES, *LINKS):
+        for name, kind in shape.properties.items():
+            statements[f"{shape.name}.{name}"] = f"ALTER TABLE `{shape.name}` ADD `{name}` {_TYPES[kind]}"
+    return statements
+
+
+def pack_table(pack: str) -> str:
+    return f"FrontwatchPack_{pack}"
+
+
+def _ends(link: Link) -> str:
+    return f"FROM `{link.source.name}` TO `{link.target.name}`"
+
+
+def _widened(kind: Any) -> Any:
+    import polars as pl
+
+    if isinstance(kind, pl.List):
+        return pl.List(_widened(kind.inner))
+    if isinstance(kind, pl.Struct):
+        return pl.Struct({field.name: _widened(field.dtype) for field in kind.fields})
+    return pl.Int64 if kind.is_integer() or kind.is_decimal() else kind
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case None | bool() | int() | float() | str():
+            return value
+        case list():
+            return [_plain(item) for item in value]
+        case {"_NODES": nodes, "_RELS": links}:
+            return {"nodes": _plain(nodes), "relationships": _plain(links)}
+        case {"_LABEL": label, "_ID": _, **rest}:
+            # A pattern with no label gives every table's columns, as nulls.
+            own = {name: item for name, item in rest.items() if item is not None and not name.startswith("_")}
+            return (plain_link if "_SRC" in rest else plain_node)(label, _plain(own))
+        case dict():
+            return {str(name): _plain(item) for name, item in value.items()}
+        case Decimal():
+            return int(value) if value == value.to_integral_value() else float(value)
+        case bytes():
+            return f"<{len(value)} bytes>"
+        case date():
+            return value.isoformat()
+        case timedelta():
+            return f"PT{value.total_seconds():g}S"
+        case _:
+            return str(value)

@@ -1,0 +1,237 @@
+"""The live file: read-only to everyone, and replaced in one rename."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING, Any
+
+from frontwatch.errors import FrontwatchError
+from frontwatch.store import base, patterns
+from frontwatch.store.changes import Change
+from frontwatch.store.embedded.engine import Engine, declarations, pack_table
+from frontwatch.store.manifest import Manifest
+from frontwatch.store.schema.shape import Link, Node
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_MAGIC = b"LBUG"
+# What the engine and the system say of a full disk, a quota or a limit on file size.
+_NO_ROOM = ("No space left", "not enough space", "Disk quota", "File too large", "Cannot write to file")
+
+
+class EmbeddedStore(base.Store):
+    """A store in one file. Beside it lie `.lock`, and during a commit a `.draft` folder."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._shown = str(path)
+        # The rename must replace a link's target, not the link.
+        self._path = path.expanduser().resolve()
+        self._mutex = RLock()
+        self._readers = 0
+        self._engine: Engine | None = None
+        self._opened: tuple[int, ...] | None = None
+        self._current = Manifest()
+
+    @property
+    def location(self) -> str:
+        return self._shown
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        # An open file stays readable after another has been renamed over it.
+        with self._mutex:
+            self._reader()
+            self._readers += 1
+        try:
+            yield
+        finally:
+            with self._mutex:
+                self._readers -= 1
+
+    def scan(self, shape: Node | Link) -> Iterator[pl.DataFrame]:
+        yield self.read(f"MATCH {patterns.pattern(shape)} RETURN {patterns.every_column(shape)}")
+
+    def close(self) -> None:
+        with self._mutex:
+            if self._engine is not None:
+                self._engine.close()
+                self._engine = None
+
+    def _manifest(self) -> Manifest:
+        with self._mutex:
+            self._reader()
+            return self._current
+
+    def _read(self, cypher: str, parameters: dict[str, Any]) -> pl.DataFrame:
+        with self._querying() as engine:
+            return engine.table(cypher, parameters)
+
+    def _read_plain(self, cypher: str, parameters: dict[str, Any]) -> tuple[list[str], list[list[Any]]]:
+        with self._querying() as engine:
+            return engine.plain(cypher, parameters)
+
+    def _read_chunks(self, pack: str, numbers: range) -> list[bytes]:
+        with self._querying() as engine:
+            rows = engine.rows(
+                f"MATCH (c:{pack_table(pack)}) WHERE c.chunk >= {numbers.start} AND c.chunk < {numbers.stop} "
+                "RETURN c.chunk, c.bytes"
+            )
+        return [chunk for _, chunk in sorted(rows)]
+
+    @contextmanager
+    def _querying(self) -> Iterator[Engine]:
+        with self._mutex:
+            engine = self._reader()
+            try:
+                yield engine
+            except RuntimeError as error:
+                raise FrontwatchError(f"The query failed on {self.location}: {_cause(error)}") from error
+
+    def _reader(self) -> Engine:
+        """The newest state of the store, or inside `reading` the one that it began with."""
+        if self._engine is not None and self._readers:
+            return self._engine
+        engine = self._open()
+        if self._opened is not None and not declarations().keys() <= set(self._current.declared):
+            # An earlier release wrote it, and today's queries name tables or columns that it lacks.
+            self.commit([])
+            return self._open()
+        return engine
+
+    def _open(self) -> Engine:
+        identity = _identity(self._path)
+        if self._engine is not None and identity == self._opened:
+            return self._engine
+        self.close()
+        if identity is None:
+            engine, self._current = Engine(None), Manifest()
+            engine.declare(self._current)
+        else:
+            engine, self._current = self._open_file()
+        self._engine, self._opened = engine, identity
+        return engine
+
+    def _open_file(self) -> tuple[Engine, Manifest]:
+        not_a_store = FrontwatchError(
+            f"{self.location} is not a Frontwatch store, and was left untouched. "
+            "Give --db the path of a store, or a new file name."
+        )
+        if not self._path.is_file():
+            raise not_a_store
+        with self._path.open("rb") as file:
+            if file.read(len(_MAGIC)) != _MAGIC:
+                raise not_a_store
+        try:
+            engine = Engine(self._path, read_only=True)
+            try:
+                return engine, engine.manifest(self.location)
+            except BaseException:
+                engine.close()
+                raise
+        except (RuntimeError, IndexError, MemoryError) as error:
+            if "FrontwatchStore does not exist" in str(error):
+                raise not_a_store from None
+            raise FrontwatchError(
+                f"{self.location} cannot be opened, and was left untouched: {_cause(error)} "
+                "If a newer Frontwatch wrote it, upgrade; if another program has it open, close that; "
+                "if it is damaged, restore a dump or load the files into a new store."
+            ) from error
+
+    @contextmanager
+    def _writer_lock(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        with self._mutex:
+            # What is not ours is refused before a lock file appears beside it.
+            self._open()
+        lock = FileLock(f"{self._path}.lock")
+        try:
+            lock.acquire(timeout=base.PATIENCE_SECONDS)
+        except Timeout:
+            raise FrontwatchError(
+                f"Another Frontwatch command is writing to {self.location}. Try again when it has finished."
+            ) from None
+        except OSError as error:
+            raise self._not_written(error) from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _commit(self, changes: Iterator[Change]) -> None:
+        from frontwatch.store.embedded.draft import Draft
+
+        with self._mutex:
+            self._open()
+            before, exists = self._current, self._opened is not None
+            # Frees the reader's cache for the writer's.
+            self.close()
+        if exists and not os.access(self._path, os.W_OK):
+            raise FrontwatchError(f"{self.location} is read-only. Allow writing to it, or work on a copy.")
+        folder = Path(f"{self._path}.draft")
+        copy = folder / "graph"
+        try:
+            # A killed writer may have left its own.
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(mode=0o700)
+            if exists:
+                shutil.copy(self._path, copy)
+            with closing(Engine(copy)) as engine:
+                Draft(engine, folder).write(before, changes)
+            self._publish(copy)
+        except (RuntimeError, OSError) as error:
+            raise self._not_written(error) from error
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _publish(self, copy: Path) -> None:
+        with copy.open("r+b") as file:
+            os.fsync(file.fileno())
+        deadline = time.monotonic() + base.PATIENCE_SECONDS
+        with self._mutex:
+            self.close()
+            while True:
+                try:
+                    copy.replace(self._path)
+                    break
+                except PermissionError:
+                    # Windows will not replace a file while a reader or a virus scanner has it open.
+                    if time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.1)
+        # Makes the rename itself durable, on the systems that can.
+        with suppress(OSError):
+            folder = os.open(self._path.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+    def _not_written(self, error: Exception) -> FrontwatchError:
+        cause = _cause(error)
+        if any(sign in cause for sign in _NO_ROOM):
+            cause = "the disk is full. A commit needs room for a second copy of the store; free some and try again."
+        return FrontwatchError(f"Could not write to {self.location}, which is as it was: {cause}")
+
+
+def _identity(path: Path) -> tuple[int, ...] | None:
+    """What changes when the file is replaced. None if there is no store yet: no file, or an empty one."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return (status.st_ino, status.st_mtime_ns, status.st_size) if status.st_size or path.is_dir() else None
+
+
+def _cause(error: BaseException) -> str:
+    if "buffer pool is full" in str(error):
+        return "it needs more memory than the embedded store may use. Ask for less, or use Neo4j."
+    return str(error).strip()

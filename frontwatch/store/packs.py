@@ -1,0 +1,93 @@
+"""Kept tables as bytes: each column is Parquet, laid into packs, which the stores hold as chunk nodes."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from frontwatch.store.manifest import Span, Spans
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_CHUNK_BYTES = 1 << 17
+# A pack is written in one step, which takes the embedded engine several times its size in memory.
+_PACK_BYTES = 1 << 25
+# Tables below this size share a pack, since each pack has a fixed cost. Larger ones are freed on their own.
+_SHARED_BYTES = 1 << 20
+
+WritePack = Callable[[str, list[bytes]], None]
+ReadChunks = Callable[[str, range], list[bytes]]
+
+
+class Packer:
+    """Lays tables into new packs, and hands each pack to `write` as a list of chunks."""
+
+    def __init__(self, write: WritePack) -> None:
+        self._shared = _OpenPack(write)
+        self._write = write
+
+    def add(self, table: pl.DataFrame) -> Spans:
+        """Where the table will lie once `finish` has been called."""
+        if table.estimated_size() < _SHARED_BYTES:
+            return self._shared.add(table)
+        own = _OpenPack(self._write)
+        spans = own.add(table)
+        own.flush()
+        return spans
+
+    def finish(self) -> None:
+        self._shared.flush()
+
+
+class _OpenPack:
+    def __init__(self, write: WritePack) -> None:
+        self._write = write
+        self._name = uuid4().hex
+        self._bytes = io.BytesIO()
+
+    def add(self, table: pl.DataFrame) -> Spans:
+        return {column.name: self._add_column(column) for column in table}
+
+    def _add_column(self, column: pl.Series) -> list[Span]:
+        encoded = io.BytesIO()
+        column.to_frame().write_parquet(encoded, compression_level=1, statistics=False)
+        encoded.seek(0)
+        spans = []
+        while piece := encoded.read(_PACK_BYTES - self._bytes.tell()):
+            start = self._bytes.tell()
+            spans.append((self._name, start, start + self._bytes.write(piece)))
+            if self._bytes.tell() == _PACK_BYTES:
+                self.flush()
+        return spans
+
+    def flush(self) -> None:
+        self._bytes.seek(0)
+        if chunks := list(iter(lambda: self._bytes.read(_CHUNK_BYTES), b"")):
+            self._write(self._name, chunks)
+        self._name, self._bytes = uuid4().hex, io.BytesIO()
+
+
+def unpack(spans: Spans, columns: Sequence[str] | None, read: ReadChunks) -> pl.DataFrame:
+    """The table that lies at `spans`, reading only the chunks of the wanted columns."""
+    import polars as pl
+
+    # Neighbouring columns of a small table lie in the same chunk.
+    last: tuple[tuple[str, range], bytes] | None = None
+
+    def piece(pack: str, start: int, stop: int) -> bytes:
+        nonlocal last
+        numbers = range(start // _CHUNK_BYTES, (stop - 1) // _CHUNK_BYTES + 1)
+        if last is None or last[0] != (pack, numbers):
+            last = (pack, numbers), b"".join(read(pack, numbers))
+        skipped = numbers.start * _CHUNK_BYTES
+        return last[1][start - skipped : stop - skipped]
+
+    return pl.DataFrame(
+        [
+            pl.read_parquet(b"".join(piece(*span) for span in spans[name])).to_series()
+            for name in (spans if columns is None else columns)
+        ]
+    )

@@ -1,0 +1,23 @@
+"""Cypher fragments that both engines accept. The node or link itself is `n`, and a link's ends `a` and `b`."""
+
+from collections.abc import Iterable
+
+from frontwatch.store.schema.shape import Link, Node
+
+
+def pattern(shape: Node | Link, source: str = "", target: str = "") -> str:
+    """The shape's pattern; `source` and `target` are property maps for a link's ends."""
+    if isinstance(shape, Node):
+        return f"(n:`{shape.name}`)"
+    return f"(a:`{shape.source.name}`{source})-[n:`{shape.name}`]->(b:`{shape.target.name}`{target})"
+
+
+def equals(names: Iterable[str]) -> str:
+    """The condition that each named property equals the parameter of that name."""
+    return " AND ".join(f"n.`{name}` = ${name}" for name in names) or "true"
+
+
+def every_column(shape: Node | Link) -> str:
+    """What to return for a table of the shape."""
+    keys = ["n.id AS id"] if isinstance(shape, Node) else ["a.id AS source", "b.id AS target"]
+    return ", ".join([*keys, *(f"n.`{name}` AS `{name}`" for name in shape.properties)])
