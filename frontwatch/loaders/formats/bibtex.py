@@ -32,7 +32,7 @@ BIBTEX = Layout(
     },
 )
 _AND = re.compile(r"\{[^{}]*\}|(?<=\s)and(?=\s)")
-_END_OF_REFERENCE = re.compile(r"\.(?:\n\s*|\Z)")
+_END_OF_REFERENCE = re.compile(r"\.[ \t]*+(?:\n\s*|\Z)")
 
 
 def read_bibtex(text: bytes) -> list[Batch]:
@@ -64,7 +64,7 @@ def _as_text(entry: dict[str, str], layout: Layout) -> dict[str, str]:
         if name == "citedreferences":
             entry[name] = _END_OF_REFERENCE.sub(ITEM, value)
         elif name in ("orcidnumbers", "researcheridnumbers"):
-            entry[name] = re.sub(r"(?<=\d{3}[\dX])\n", ";", value)
+            entry[name] = re.sub(r"(?<=\d{3}[\dX]) *+\n", ";", value)
         elif name == "keywords" and layout is SCOPUS:
             # A comma joins the index terms of two vocabularies.
             entry[name] = value.replace(", ", ";", 1)

@@ -23,6 +23,8 @@ _INVISIBLE = r"[\x00-\x08\x0e-\x1e\x7f\u{ad}\u{200b}\u{feff}]"
 _UNTIDY = rf"[^\S ]|  |[\u{{300}}-\u{{36f}}\u{{1100}}-\u{{11ff}}\u{{3099}}\u{{309a}}]|{_INVISIBLE}"
 _INLINE_TAG = r"(?i)</?(?:(?:jats|mml):[\w-]+(?: [^<>]*)?|i|b|u|em|strong|su[bp]|inf|scp?|italic|bold)/?>"
 _BLOCK_TAG = r"(?i)<jats:title>\s*abstract\s*</jats:title>|</?(?:jats:(?:p|title|sec)(?: [^<>]*)?|p|br ?/?)>"
+# As a spreadsheet shows 1500: 1500.0, 1.5E+03, 1,500 or in full-width digits.
+_RESPELLED_NUMBER = r"^(?:\d+[.,]00?|\d(?:\.\d+)?E\+\d\d|[1-9]\d{0,2}(?:[,.' ]\d{3})+|[０-９]+)$"
 _YEAR = r"(?:^|\D)((?:1[4-9]|20)\d\d)(?:\D|$|[01]\d[0-3]\d(?:\D|$))"
 
 
@@ -39,7 +41,9 @@ def to_records(layout: Layout, fields: pl.DataFrame) -> pl.DataFrame:
     )
     if layout.refine:
         fields = layout.refine(fields)
-    fields = fields.with_columns(pl.col(_NUMBERS).str.strip_suffix(".0"))
+    fields = fields.with_columns(
+        where_found(pl.col(name), _RESPELLED_NUMBER, _as_digits) for name in _NUMBERS
+    )
     own_id = (
         pl.col("source_id").str.extract(layout.id_pattern) if layout.id_pattern else pl.lit(None, pl.String)
     )
@@ -66,7 +70,7 @@ def items(text: pl.Expr) -> pl.Expr:
 
 def year_of(text: pl.Expr) -> pl.Expr:
     """The year in 2019, 2019.0, 2,019, JUN 2019, 31/12/2019 or 20191231."""
-    return text.str.replace(r"^([12])[,.' ](\d{3})(?:[.,]0+)?$", "$1$2").str.extract(_YEAR).cast(pl.Int64)
+    return where_found(text, _RESPELLED_NUMBER, _as_digits).str.extract(_YEAR).cast(pl.Int64, strict=False)
 
 
 def where_found(text: pl.Expr, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Expr:
@@ -101,6 +105,12 @@ def _tidy(name: str, layout: Layout) -> pl.Expr:
 
 def _evenly_spaced(cells: pl.Series) -> pl.Series:
     return cells.str.replace_all(_INVISIBLE, "").str.replace_all(r"\s{2,}|[^\S ]", " ").str.normalize("NFC")
+
+
+def _as_digits(cells: pl.Series) -> pl.Series:
+    plain = cells.str.normalize("NFKC").str.replace(r"[.,]00?$", "")
+    scientific = plain.cast(pl.Float64, strict=False).round().cast(pl.Int64, strict=False).cast(pl.String)
+    return scientific.zip_with(plain.str.contains("E"), plain.str.replace_all(r"\D", ""))
 
 
 def _doi(text: pl.Expr) -> pl.Expr:

@@ -10,7 +10,7 @@ from frontwatch.loaders.formats.layout import Layout
 CROSSREF = Layout("Crossref", "crossref", {})
 
 _Texts = list[str | None] | str | None
-_Number = str | int | None
+_Number = str | int | float | None
 
 
 def _hyphenated(name: str) -> str:

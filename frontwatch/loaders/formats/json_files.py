@@ -45,6 +45,8 @@ _PAGE = msgspec.json.Decoder(_Page)
 
 
 def read_json(text: bytes) -> list[Batch]:
+    if b"NaN" in text:  # which is no JSON, but is what Python writes for a missing value
+        text = re.sub(rb'(?<!\\)": ?NaN\b', b'":null', text)
     by_line = _has_a_value_a_line(text)
     syntax = "JSON Lines" if by_line else "JSON"
     works = _works(text, by_line)
@@ -105,7 +107,7 @@ def _unwrapped(value: msgspec.Raw) -> Iterator[msgspec.Raw]:
 def _typed_batch(
     works: _Works, kind: type[openalex.SavedWork | crossref.Work], layout: Layout, syntax: str
 ) -> Batch:
-    decoder = msgspec.json.Decoder(kind)
+    decoder = msgspec.json.Decoder(kind, strict=False)
     skipped = []
 
     def rows() -> Iterator[dict[str, object]]:

@@ -12,22 +12,27 @@ REQUIRED = ("id", "title", "year")
 _OPTIONAL = ("doi", "venue", "abstract", "volume", "issue", "first_page", "pages", "article_number", "pmid")
 _LISTS = ("authors", "keywords", "references")
 _WHOLE_NUMBER = r"^\d+\.0$"
+_YEAR_CURE = "Write it with four digits, or leave it empty."
+_ID_CURE = "A spreadsheet has rounded it. Format the column as text, and fill it again."
 
 
 def _refine(fields: pl.DataFrame) -> pl.DataFrame:
     year = pl.col("year")
-    unclear = fields.filter(year.str.contains(r"[1-9]\d") & year_of(year).is_null())
-    if unclear.height:
-        file, line, value = unclear.select("file", "line", year.str.head(40)).row(0)
-        raise FrontwatchError(
-            f"{file}: the year at line {line} is '{value}'. Write it with four digits, or leave it empty."
-        )
+    _refuse(fields, "year", year.str.contains(r"[1-9]\d") & year_of(year).is_null(), _YEAR_CURE)
+    _refuse(fields, "source_id", pl.col("source_id").str.contains(r"^\d(?:[.,]\d+)?E\+\d+$"), _ID_CURE)
     # A column of whole numbers with a gap in it comes out of pandas as 12.0.
     fields = fields.with_columns(
         where_found(pl.col(name), _WHOLE_NUMBER, lambda cells: cells.str.strip_suffix(".0"))
         for name in ("source_id", "references")
     )
     return fields.with_columns(_split(pl.col(name)) for name in _LISTS)
+
+
+def _refuse(fields: pl.DataFrame, name: str, is_unclear: pl.Expr, cure: str) -> None:
+    for file, line, value in fields.select("file", "line", name).filter(is_unclear).head(1).iter_rows():
+        raise FrontwatchError(
+            f"{file}: the {name.removeprefix('source_')} at line {line} is '{value[:40]}'. {cure}"
+        )
 
 
 def _split(text: pl.Expr) -> pl.Expr:

@@ -62,7 +62,9 @@ PUBMED = Layout(
 
 def read_medline(text: bytes) -> list[Batch]:
     tag, value = pl.col("tag"), pl.col("value")
-    fields = tagged_fields(text.replace("\ufeff".encode(), b""), r"^[A-Z][A-Z0-9 ]{3}-(?: |\d|$)", width=4)
+    fields = tagged_fields(
+        text.replace("\ufeff".encode(), b""), r"^[A-Z][A-Z0-9\s]{3}[-–](?:\s|\d|$)", width=4
+    )
     fields = fields.with_columns(value.str.slice(1), record=(tag == "PMID").cum_sum()).filter(
         pl.col("record") > 0
     )

@@ -39,8 +39,8 @@ _ALSO_READ = ("AN", "N1", "DB", "C2", *_LINKS)
 
 
 def read_ris(text: bytes) -> list[Batch]:
-    fields = tagged_fields(text, r"^(?:[A-Z][A-Z0-9]  ?-(?: |$)|ER\s*-?\s*$)", width=2)
-    fields = fields.with_columns(pl.col("value").str.strip_chars_start(" ").str.strip_prefix("-"))
+    fields = tagged_fields(text, r"^(?:[A-Z][A-Z0-9]\s\s?[-–](?:\s|$)|ER\s*-?\s*$)", width=2)
+    fields = fields.with_columns(pl.col("value").str.strip_chars_start().str.slice(1))
     tags = {*map(str.upper, RIS.column_keys), *_ALSO_READ}
     table = by_record(closed_records(fields, first_tag="TY"), tags)
     notes, links = pl.col("N1"), pl.concat_str(_LINKS, separator=" ", ignore_nulls=True)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
 
@@ -21,6 +22,8 @@ from frontwatch.loaders.formats.layout import (
 from frontwatch.loaders.formats.plain import REQUIRED
 
 HEADER_ROWS = 50
+_TOTAL = re.compile(r"(?i)\s*(?:grand )?(?:total|sum):?\s*")
+MAX_CELLS = 30_000_000
 MAX_ROWS = 20_000_000
 # Frontwatch's own tables of papers look like a plain table, but for these.
 _RESULT_COLUMNS = {"frontid", "areaid"}
@@ -54,7 +57,15 @@ def table_batch(
     fields = layout.pick(table, header)
     filled = pl.any_horizontal(pl.col(pl.String).str.contains(r"\S")).fill_null(False)
     repeat = pl.all_horizontal(pl.col("^(title|year)$").is_in(header)).fill_null(False)
-    return Batch(layout, syntax, fields.filter(filled & ~repeat), skipped)
+    fields = fields.filter(filled & ~repeat)
+    last = fields.row(-1, named=True) if fields.height else {}
+    if (
+        not last.get("year")
+        and not last.get("doi")
+        and any(_TOTAL.fullmatch(str(cell)) for cell in last.values())
+    ):
+        return Batch(layout, syntax, fields.head(-1), [*skipped, (last["line"], "the row is a total")])
+    return Batch(layout, syntax, fields, skipped)
 
 
 def read_frame(
@@ -105,16 +116,22 @@ def read_workbook(data: bytes) -> list[Batch]:
     return batches
 
 
-def _sheets(data: bytes) -> list[Sequence[Sequence[object]]]:
+def _sheets(data: bytes) -> Iterator[Sequence[Sequence[object]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    too_many_cells = BadExportError(
+        f"a sheet spans over {MAX_CELLS:,} cells, which is the limit. Save it as CSV."
+    )
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return [
-            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        ]
+        for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
+                raise too_many_cells
+            yield sheet.to_python(skip_empty_area=False)
     except CalamineError as error:
+        if "limit" in str(error):
+            raise too_many_cells from error
         raise truncated(f"it is not a whole, unlocked workbook ({error})") from error
 
 

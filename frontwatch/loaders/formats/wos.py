@@ -60,7 +60,7 @@ _ONE_A_LINE = ("AU", "AF", "BA", "BF", "CA", "CR")
 
 
 def read_plain_text(text: bytes) -> list[Batch]:
-    fields = tagged_fields(text, r"^[A-Z][A-Z0-9](?: |$)", width=2)
+    fields = tagged_fields(text, r"^[A-Z][A-Z0-9](?:\s|$)", width=2)
     frame = fields["tag"].is_in(["FN", "VR", "EF"])
     records = closed_records(fields.filter(~frame), first_tag="PT")
     if (fields["tag"] == "FN").any() and fields["tag"][-1] != "EF":
@@ -72,5 +72,5 @@ def read_plain_text(text: bytes) -> list[Batch]:
 
 def one_item_a_line(text: pl.Expr) -> pl.Expr:
     # Exports of around 2010 wrap a long reference before its DOI.
-    whole = where_found(text, "DOI\n", lambda cells: cells.str.replace_all(r"DOI\n\s*10\.", "DOI 10."))
-    return whole.str.replace_all(r"\n\s*", ITEM)
+    whole = where_found(text, r"DOI *\n", lambda cells: cells.str.replace_all(r"DOI *\n\s*10\.", "DOI 10."))
+    return whole.str.replace_all("\n   ", ITEM, literal=True).str.replace_all("\n", ITEM, literal=True)
