@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from frontwatch.jobs.export import export as export
     from frontwatch.jobs.forecast import forecast as forecast
     from frontwatch.jobs.fronts import find_fronts as find_fronts
+    from frontwatch.jobs.fronts_history import front_history as front_history
+    from frontwatch.jobs.harvest import count_works as count_works
     from frontwatch.jobs.harvest import harvest as harvest
     from frontwatch.jobs.load import load as load
     from frontwatch.jobs.networks import window_network as window_network
@@ -49,7 +51,8 @@ _EXPORTS = {
     "jobs.export": ("export",),
     "jobs.forecast": ("forecast",),
     "jobs.fronts": ("find_fronts",),
-    "jobs.harvest": ("harvest",),
+    "jobs.fronts_history": ("front_history",),
+    "jobs.harvest": ("count_works", "harvest"),
     "jobs.load": ("load",),
     "jobs.networks": ("window_network", "year_network"),
     "jobs.ontology": ("fetch_cso", "load_ontology"),

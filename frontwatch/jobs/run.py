@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+import polars as pl
+
 import frontwatch
 from frontwatch.errors import NotEnoughDataError
 from frontwatch.result import Result
@@ -24,6 +26,15 @@ class RunResults:
 
     def __getitem__(self, kind: str) -> Result:
         return self.results[kind]
+
+    def findings(self) -> pl.DataFrame:
+        """One table of all fronts and areas; its column `kind` tells them apart."""
+        tables = [
+            self[step].tables[table].select(pl.lit(kind).alias("kind"), pl.all())
+            for step, table, kind in (("fronts", "fronts", "front"), ("forecast", "areas", "area"))
+            if step in self.results
+        ]
+        return pl.concat(tables, how="diagonal_relaxed")
 
     def _repr_html_(self) -> str:
         return "".join(result._repr_html_() for result in self.results.values())

@@ -74,6 +74,5 @@ def outdate(store: Store) -> Iterator[Change]:
     yield Put(RUN, pl.DataFrame({"id": stale, "status": "outdated"}))
     for node in NODES:
         if "outdated" in node.properties:
-            ids = store.read(f"MATCH (n:{node.name}) RETURN n.id AS id")
-            if ids.height:
-                yield Put(node, ids.with_columns(outdated=True))
+            for rows in store.scan(node):
+                yield Put(node, rows.select("id", outdated=True))
