@@ -9,7 +9,7 @@ import polars as pl
 _INVARIANT = """
     aids alias alps andes athens atlas bayes bias canvas caries chaos cmos cosmos customs diabetes does
     ethos facies faeces feces goods herpes humanities kansas lens mars measles mems mers news pancreas
-    rabies remains sars series species stokes texas wales whereas always perhaps towards
+    rabies remains sars series species stokes texas umls wales whereas always perhaps towards
 """
 # Their plurals add a bare s, where the general rules would cut more or nothing.
 _ADD_S = """

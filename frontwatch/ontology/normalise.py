@@ -27,6 +27,7 @@ _BRACKETS = re.compile(r"([^()]+?)\s*\(([^()]+)\)")
 _ROMAN_NUMERAL = re.compile(r"[ivx]+")
 _LONGEST_ACRONYM = 10
 _LONGEST_KEYWORD = 300
+_RARE_SPELLING = 10
 
 
 def normalise_keywords(spellings: pl.Series) -> pl.Series:
@@ -81,20 +82,24 @@ def map_words(words: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl
 def readable_names(uses: pl.DataFrame) -> pl.DataFrame:
     """A `name` for each `id`, given the `papers` of each `spelling`: the commonest one that does not shout."""
     spelling = pl.col("spelling")
-    shouts = (spelling == spelling.str.to_uppercase()) & spelling.str.contains(r"\p{Lu}{5}")
+    capitals = spelling == spelling.str.to_uppercase()
+    # Web of Science writes its own keywords in capitals, and a short one may be an acronym or a word.
+    is_word = (pl.col("papers").filter(~capitals).sum() * _RARE_SPELLING >= pl.sum("papers")).over("id")
+    shouts = capitals & (spelling.str.contains(r"\p{Lu}{5}|\p{Lu}{4}[ -]\p{Lu}{3}") | is_word)
+    quiet = spelling.str.to_lowercase().str.replace_all("-", " ")
     return (
         uses.group_by("id", "spelling")
         .agg(pl.sum("papers"))
         .with_columns(shouts=shouts)
         .sort("shouts", "papers", "spelling", descending=[False, True, True])
         .unique("id", keep="first")
-        .select("id", name=pl.when("shouts").then(spelling.str.to_lowercase()).otherwise(spelling))
+        .select("id", name=pl.when("shouts").then(quiet).otherwise(spelling))
         .with_columns(pl.col("name").str.replace_all(r"\s+", " ").str.strip_chars(" .,;"))
         .sort("id")
     )
 
 
-def abbreviates(short: str, long: str) -> bool:
+def _abbreviates(short: str, long: str) -> bool:
     """Whether `short` could be an acronym of `long`: it starts a word, and its letters follow in order."""
     letters = "".join(filter(str.isalnum, short.removesuffix("s").lower()))
     if " " in short.strip() or not 2 <= len(letters) <= min(_LONGEST_ACRONYM, len(long) // 2):
@@ -106,11 +111,21 @@ def abbreviates(short: str, long: str) -> bool:
     return all(letter in rest for letter in letters[1:])
 
 
-def _without_acronym(brackets: re.Match[str]) -> str:
+def defined_acronym(spelling: str) -> str | None:
+    """The acronym of a keyword written "term (acronym)" or "acronym (term)"."""
+    brackets = _BRACKETS.fullmatch(spelling) if len(spelling) <= _LONGEST_KEYWORD else None
+    return _long_and_short(brackets)[1] if brackets else None
+
+
+def _long_and_short(brackets: re.Match[str]) -> tuple[str, str | None]:
     before, inside = brackets.groups()
-    if abbreviates(inside, before):
-        return before
-    return inside if abbreviates(before, inside) else brackets[0]
+    if _abbreviates(inside, before):
+        return before, inside
+    return (inside, before) if _abbreviates(before, inside) else (brackets[0], None)
+
+
+def _without_acronym(brackets: re.Match[str]) -> str:
+    return _long_and_short(brackets)[0]
 
 
 def _terms(spellings: pl.Series) -> pl.Series:

@@ -19,7 +19,11 @@ TOPIC = Node(
 )
 
 HAS_TOPIC = Link(
-    "HAS_TOPIC", PAPER, TOPIC, "`origin` is the first of keyword, title, abstract to show it.", {"origin": str}
+    "HAS_TOPIC",
+    PAPER,
+    TOPIC,
+    "`origin` is the first of keyword, title, abstract to show it.",
+    {"origin": str},
 )
 SUPER_TOPIC_OF = Link("SUPER_TOPIC_OF", TOPIC, TOPIC, "From parent to child in the ontology.")
 RELATED_EQUIVALENT = Link(

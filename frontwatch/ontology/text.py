@@ -1,0 +1,50 @@
+"""Titles and abstracts as normalised words, without links and publishers' boilerplate."""
+
+import polars as pl
+
+from frontwatch.ontology.normalise import BREAK, join_prefixes, map_words, normalise_words
+
+_COPYRIGHT = r"(?:(?:crown )?copyright:?\s*(?:©|\(c\)|(?:19|20)\d\d)|©|\(c\)\s*(?:19|20)\d\d)"
+_SENTENCE = r"(?:\b\p{Lu}\.|[^.]){0,160}"
+_LINKS = (
+    r"(?:https?|ftp)\s?://\S*|www\.\S+|\S+@\S+\.\S+|doi:\s*\S+|\b10\.\d{4,}/\S+|\S+\.(?:com|org|edu|io)\b\S*"
+)
+# A notice that follows the text runs to its end; one that leads it is a sentence.
+_CLOSING_NOTICE = rf"(?is)(\w[.?!)]*)\s*{_COPYRIGHT}.{{0,400}}$"
+_NOTICES = (
+    rf"(?i:{_COPYRIGHT}|published by |this is an open.access article|this article is protected by"
+    rf"|all rights reserved|psyc(?:info|article)s? database record){_SENTENCE}"
+)
+_MARKUP = r"\\[a-zA-Z]+|</?[a-z][a-z:]*>"
+# Once defined, an acronym only repeats the words before it.
+_DEFINED_ACRONYM = r"\s\([A-Z][A-Za-z-]{0,6}[A-Z]s?\)"
+
+
+def without_boilerplate(texts: pl.Series) -> pl.Series:
+    """The texts with punctuation in place of links, copyright lines and markup."""
+    suspect = texts.str.contains_any(
+        ["©", "(c)", "copyright", "published by", "open access", "open-access", "rights reserved"],
+        ascii_case_insensitive=True,
+    ).arg_true()
+    cleaned = texts.gather(suspect).str.replace(_CLOSING_NOTICE, "${1}").str.replace_all(_NOTICES, " . ")
+    return (
+        texts.clone()
+        .scatter(suspect, cleaned)
+        .str.replace_all(_LINKS, " . ")
+        .str.replace_all(_MARKUP, " ")
+        .str.replace_all(_DEFINED_ACRONYM, "")
+    )
+
+
+def tokens_of(texts: pl.Series) -> pl.Series:
+    """Each text as a list of what stands between its spaces."""
+    return without_boilerplate(texts.cast(pl.String)).str.split(" ")
+
+
+def normalise_texts(texts: pl.Series) -> pl.Series:
+    """Each text as the words that terms are made of, with a `BREAK` at both ends and for punctuation.
+
+    >>> normalise_texts(pl.Series(["Hidden Markov models: see https://example.org/hmm"])).to_list()
+    ['| hidden markov model | see | |']
+    """
+    return f"{BREAK} " + join_prefixes(map_words(tokens_of(texts), normalise_words)) + f" {BREAK}"

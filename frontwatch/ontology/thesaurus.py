@@ -1,0 +1,116 @@
+"""The user's synonyms and stop terms: a VOSviewer thesaurus file, or a plain list."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from typing import NamedTuple
+
+import polars as pl
+
+from frontwatch.errors import FrontwatchError
+from frontwatch.loaders.files import input_files, to_utf8
+from frontwatch.ontology.normalise import normalise_keywords
+from frontwatch.ontology.rules import THESAURUS
+
+MAX_THESAURUS_BYTES = 50_000_000
+
+_HEADER = re.compile(r"""(?im)^(?=.*\blabel\b)(?=.*\breplace[ _-]*by\b).*?([\t,;|])""")
+_ARROW = re.compile(r"=>|->|→|=|\t")
+_FORMS = (
+    "Write one stop term, or one 'variant = preferred term', on each line; "
+    "or head a table with the columns 'label' and 'replace by'."
+)
+
+
+class _Entry(NamedTuple):
+    place: str
+    label: str
+    replacement: str
+
+
+def read_thesaurus(paths: Iterable[str | PathLike[str]]) -> pl.DataFrame:
+    """Each `term` with the `topic` it finally stands for and that topic's `name`, or nulls for a stop term."""
+    entries: list[_Entry] = []
+    for file in input_files(paths):
+        data = file.read()
+        if len(data) > MAX_THESAURUS_BYTES:
+            raise FrontwatchError(f"{file.name} is over {MAX_THESAURUS_BYTES / 1e6:.0f} MB, the limit.")
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise FrontwatchError(f"{file.name} is an office document. Save it as CSV or as text.")
+        text = to_utf8(data, file.name).decode()
+        header = _HEADER.search(text[:5000])
+        entries += _table(text, file.name, header) if header else _plain_list(text, file.name)
+    if not entries:
+        raise FrontwatchError(f"The thesaurus has no terms. {_FORMS}")
+    return _resolved(entries)
+
+
+def _table(text: str, name: str, header: re.Match[str]) -> Iterator[_Entry]:
+    above = text.count("\n", 0, header.start())
+    body = io.StringIO(text[header.start() :])
+    reader = csv.reader(body, delimiter=header[1], skipinitialspace=True, strict=True)
+    try:
+        columns = [re.sub(r"[\W_]", "", cell.lower()) for cell in next(reader)]
+        if not {"label", "replaceby"} <= set(columns):
+            raise FrontwatchError(f"{name}, line {above + 1}, has other column names. {_FORMS}")
+        for row in reader:
+            place = f"{name}, line {above + reader.line_num}"
+            if any(cell.strip() for cell in row[len(columns) :]):
+                raise FrontwatchError(f"{place}, has more cells than the header. Put each term in quotes.")
+            cells = dict(zip(columns, map(str.strip, row), strict=False))
+            label, replacement = cells.get("label", ""), cells.get("replaceby", "")
+            if label or replacement:
+                yield _Entry(place, label, replacement)
+    except csv.Error as error:
+        raise FrontwatchError(
+            f"{name} has a stray quotation mark on or before line {above + reader.line_num}. Remove it."
+        ) from error
+
+
+def _plain_list(text: str, name: str) -> Iterator[_Entry]:
+    for number, line in enumerate(text.splitlines(), start=1):
+        place, entry = f"{name}, line {number}", line.strip().rstrip(",;")
+        if not entry or entry.startswith("#") or entry.lower() == "label":
+            continue
+        label, *rest = (part.strip() for part in _ARROW.split(entry) if part.strip() or entry[0] in "=-→")
+        if len(rest) > 1 or (not rest and re.search("[,;]", entry)):
+            raise FrontwatchError(f"{place}, could be one term or several: '{entry[:80]}'. {_FORMS}")
+        yield _Entry(place, label, "".join(rest))
+
+
+def _resolved(entries: list[_Entry]) -> pl.DataFrame:
+    terms = normalise_keywords(pl.Series([entry.label for entry in entries]))
+    targets = normalise_keywords(pl.Series([entry.replacement for entry in entries]))
+    steps: dict[str, tuple[str | None, str]] = {}
+    names: dict[str, str] = {}
+    for entry, term, target in zip(entries, terms, targets, strict=True):
+        if not entry.label:
+            raise FrontwatchError(
+                f"{entry.place}, has a replacement but no label. Add one, or drop the line."
+            )
+        if target is not None:
+            names[target] = min(entry.replacement, names.get(target, entry.replacement))
+        if term is None or term == target:
+            continue
+        earlier, place = steps.setdefault(term, (target, entry.place))
+        if earlier != target:
+            raise FrontwatchError(f"'{entry.label}' has two meanings: {place}, and {entry.place}. Keep one.")
+    topics = {term: _final(term, steps) for term in sorted({*steps, *names})}
+    rows = [(term, topic, topic and names[topic]) for term, topic in topics.items()]
+    return pl.DataFrame(rows, schema=THESAURUS, orient="row")
+
+
+def _final(term: str, steps: dict[str, tuple[str | None, str]]) -> str | None:
+    """Follow replacements of replacements to their end."""
+    seen = set()
+    current: str | None = term
+    while current is not None and current in steps:
+        if current in seen:
+            raise FrontwatchError(
+                f"{steps[current][1]}: the replacements of '{current}' lead back to it. Drop one of them."
+            )
+        seen.add(current)
+        current = steps[current][0]
+    return current

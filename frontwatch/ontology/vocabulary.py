@@ -1,0 +1,134 @@
+"""The terms that give topics, each with the year from which it does."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from frontwatch.ontology.acronyms import acronym_aliases
+from frontwatch.ontology.counts import NEVER
+from frontwatch.ontology.filler import empty_keywords, is_filler, is_modifier, is_passing
+from frontwatch.ontology.normalise import readable_names
+from frontwatch.ontology.rules import Rules
+
+ALWAYS = -NEVER
+
+# How many papers must have used a term before it is sought in the text of papers without keywords.
+KEYWORD_PAPERS = 2
+PHRASE_PAPERS = 3
+WORD_PAPERS = 8
+# Among many titles chance alone repeats a phrase, so each of this many phrases raises the bar by a paper.
+PHRASES_FOR_ONE_MORE = 25_000
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """`terms`: term, topic (null: it gives none), and the years from which it is sought in a `title` and in an
+    `abstract`. As a keyword, a term always counts. `topics`: id, name, in_ontology.
+    """
+
+    terms: pl.DataFrame
+    topics: pl.DataFrame
+
+    @classmethod
+    def from_counts(cls, counts: pl.DataFrame, rules: Rules) -> Vocabulary:
+        """The vocabulary of a corpus. What it says of a year rests on the counts up to that year alone."""
+        meanings = rules.meanings()
+        used = _used_terms(counts, seek=not rules.has_ontology).join(meanings, on="term", how="anti")
+        aliases = acronym_aliases(counts)
+        topic = pl.col("term").replace(aliases["term"], aliases["topic"])
+        topic = topic.replace(meanings["term"], meanings["topic"])
+        sought = pl.when("in_text").then(ALWAYS).otherwise(NEVER).cast(pl.Int64)
+        in_abstracts = pl.when(is_passing(pl.col("term"))).then(NEVER).otherwise(sought)
+        terms = pl.concat(
+            [
+                meanings.select("term", "topic", title=sought, abstract=in_abstracts),
+                used.select(
+                    "term", "title", "abstract", topic=pl.when(~topic.is_in(empty_keywords())).then(topic)
+                ),
+            ],
+            how="diagonal",
+        )
+        return cls(terms, _topics(terms, counts, rules))
+
+    def differences(self, other: Vocabulary) -> pl.DataFrame:
+        """Each `term` that the two treat differently in some `origin`, from year `first` to before `stop`."""
+        both = self.terms.join(other.terms, on="term", how="full", coalesce=True)
+        shared = pl.col("title").is_not_null() & pl.col("title_right").is_not_null()
+        moved = shared & pl.col("topic").ne_missing(pl.col("topic_right"))
+        spans = [both.filter(moved).select("term", origin=pl.lit("keyword"), first=ALWAYS, stop=NEVER)]
+        for origin in ("title", "abstract"):
+            years = pl.col(origin, f"{origin}_right").fill_null(NEVER)
+            stop = pl.when(moved).then(NEVER).otherwise(pl.max_horizontal(years))
+            spans.append(
+                both.select("term", origin=pl.lit(origin), first=pl.min_horizontal(years), stop=stop)
+            )
+        return pl.concat(spans, how="vertical_relaxed").filter(pl.col("first") < pl.col("stop"))
+
+
+def _used_terms(counts: pl.DataFrame, *, seek: bool) -> pl.DataFrame:
+    """Every keyword, and every phrase that has qualified. Beside an ontology, none is sought in text."""
+    term, origin = pl.col("id"), pl.col("origin")
+    keywords = counts.filter(origin == "keyword")
+    found = [keywords.select(term.unique(), title=NEVER, abstract=NEVER)]
+    if seek:
+        several_words = term.str.contains(" ", literal=True)
+        in_titles = counts.filter(origin == "title")
+        yearly = in_titles.group_by("year").agg(pl.sum("papers")).sort("year")
+        extra = pl.col("year").replace_strict(
+            yearly["year"],
+            yearly["papers"].cum_sum() // PHRASES_FOR_ONE_MORE,
+            default=0,
+            return_dtype=pl.Int64,
+        )
+        phrase_papers = pl.when(several_words).then(PHRASE_PAPERS + extra).otherwise(WORD_PAPERS + 2 * extra)
+        qualified = pl.concat(
+            [_qualified(keywords, pl.lit(KEYWORD_PAPERS)), _qualified(in_titles, phrase_papers)]
+        )
+        # A single word is as often in an abstract by the way as for its subject.
+        found.append(
+            qualified.select(
+                "id", title="year", abstract=pl.when(several_words).then("year").otherwise(NEVER)
+            )
+        )
+        # What only abstracts vouch for stays out of titles, whose topics must not move with abstract coverage.
+        in_abstracts = _qualified(counts.filter(origin == "abstract", several_words), pl.lit(PHRASE_PAPERS))
+        found.append(in_abstracts.select("id", title=NEVER, abstract="year"))
+    return (
+        pl.concat(found, how="vertical_relaxed")
+        .group_by(term=term)
+        .agg(pl.min("title", "abstract").cast(pl.Int64))
+    )
+
+
+def _qualified(counts: pl.DataFrame, needed: pl.Expr) -> pl.DataFrame:
+    """For each `id`, the first `year` in which its running total of papers is what is needed."""
+    repeated = counts.filter(pl.col("year") < NEVER).filter(pl.sum("papers").over("id") > 1)
+    return (
+        repeated.group_by("id", "year")
+        .agg(pl.sum("papers"))
+        .sort("year")
+        .filter(pl.col("papers").cum_sum().over("id") >= needed)
+        .group_by("id")
+        .agg(pl.min("year"))
+        .filter(~is_filler(pl.col("id")), ~is_modifier(pl.col("id")))
+    )
+
+
+def _topics(terms: pl.DataFrame, counts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """The ontology's concepts, the thesaurus's preferred terms, and all other topics under their best spelling."""
+    given = pl.concat(
+        [
+            rules.concepts.with_columns(in_ontology=True),
+            rules.thesaurus.drop_nulls()
+            .join(terms, on="topic", how="semi")
+            .select(id="topic", name="name", in_ontology=False),
+        ]
+    ).unique("id", keep="first")
+    others = terms.drop_nulls("topic").join(given, left_on="topic", right_on="id", how="anti")
+    uses = counts.join(others, left_on="id", right_on="term")
+    # Authors spell a keyword with more care than a title shows, and abstracts are counted already normalised.
+    rank = pl.col("origin").replace_strict({"keyword": 0, "title": 1, "abstract": 2}, return_dtype=pl.Int8)
+    best = uses.filter(rank == rank.min().over("topic")).select("spelling", "papers", id="topic")
+    return pl.concat([given, readable_names(best).with_columns(in_ontology=False)])
