@@ -40,10 +40,11 @@ def harvest(
     api: OpenAlex | None = None,
     announce: Callable[[str], None] = lambda message: None,
 ) -> Result:
-    """Load the works that fit a search or a filter such as `topics.id:T10087`; with `context`, their citers too.
+    """Load the works that fit a search, or a filter such as `topics.id:T10087`.
 
-    The raw pages are kept under `out`, and the same call goes on from them. `announce` is told each count before
-    its download starts. By default `api` is set up from OPENALEX_API_KEY and OPENALEX_API_URL.
+    With `context`, the works that cite them are loaded too. The raw pages are kept under `out`, and the same
+    call goes on from them. `announce` is told each count before its download starts. By default `api` is set
+    up from OPENALEX_API_KEY and OPENALEX_API_URL.
     """
     request = _request(query, filters, from_year, to_year)
     folder = Path(out).expanduser() / f"{_slug(query)}-{_digest(request)}"

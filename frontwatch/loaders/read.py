@@ -61,7 +61,7 @@ def read_exports(paths: Iterable[str | PathLike[str]]) -> Reading:
 
 
 def read_table(table: pd.DataFrame | pl.DataFrame, name: str = "DataFrame") -> Reading:
-    """Read a pandas or polars table with the columns id, title and year. Lists may be lists, or text with ";".
+    """Read a pandas or polars table with the columns id, title and year. Lists may be text with ";".
 
     >>> read_table(pl.DataFrame({"id": [1], "title": ["Tides"], "year": [2001]})).records["year"].to_list()
     [2001]

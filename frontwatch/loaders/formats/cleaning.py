@@ -80,7 +80,7 @@ def where_found(text: pl.Expr, pattern: str, change: Callable[[pl.Series], pl.Se
         rows = cells.str.contains(pattern).arg_true()
         return cells.clone().scatter(rows, change(cells.gather(rows))) if len(rows) else cells
 
-    return text.map_batches(apply, pl.String, is_elementwise=True)
+    return text.map_batches(apply, pl.String)
 
 
 def each(change: Callable[[str], str]) -> Callable[[pl.Series], pl.Series]:

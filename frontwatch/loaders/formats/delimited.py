@@ -72,7 +72,7 @@ def read_delimited(header: Header, text: bytes) -> list[Batch]:
 
 
 def _is_regular(body: bytes, header: Header) -> bool:
-    """Whether every row has the header's width and faultless quotes, so that the fast parser can be trusted."""
+    """Whether every row has the header's width and faultless quotes, as the fast parser needs."""
     separator = f"[{header.separator}]"
     cell = rf'(?:{_QUOTED}|[^"\n{header.separator}]*)'
     row = rf"{cell}(?:{separator}{cell}){{{len(header.names) - 1}}}"
@@ -92,7 +92,7 @@ def _regular_table(body: bytes, header: Header) -> pl.DataFrame:
 
 
 def _fitted_rows(body: bytes, header: Header, skipped: list[tuple[int, str]]) -> Iterator[list[object]]:
-    """The line and wanted cells of each row that can be lined up with the header; the rest go to `skipped`."""
+    """The line and wanted cells of each row that lines up with the header. The rest go to `skipped`."""
     wanted, width = header.wanted(), len(header.names)
     needed = max(place for place, name in enumerate(header.names) if name.strip()) + 1
     for line, cells, is_last in _rows(body, header):
@@ -155,6 +155,6 @@ def _rows(body: bytes, header: Header) -> Iterator[tuple[int, list[str], bool]]:
         line = header.line + start + 1
         if "limit" in str(error):
             raise BadExportError(
-                f"a cell at line {line} is over the limit of {MAX_LIST_BYTES / 1e6:g} MB. Shorten or remove it."
+                f"a cell at line {line} is over the limit of {MAX_LIST_BYTES / 1e6:g} MB. Shorten it."
             ) from error
         raise truncated(f"a quote in the row at line {line} is never closed") from error

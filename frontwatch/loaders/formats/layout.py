@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice
+from typing import cast
 
 import polars as pl
 
@@ -39,8 +40,9 @@ def column_key(name: object) -> str:
 class Layout:
     """A column map.
 
-    `columns` gives for each field the columns that may hold it, split by "|". The first that is filled counts;
-    keywords are taken from all. Beside a record's own fields there are `pmid`, `pages` and any that `refine` uses.
+    `columns` gives for each field the columns that may hold it, split by "|". The first that is filled
+    counts; keywords are taken from all. Beside a record's fields there are `pmid`, `pages` and any that
+    `refine` uses.
     """
 
     name: str
@@ -69,17 +71,25 @@ class Layout:
 
     def pick(self, table: pl.DataFrame, header: Sequence[str] | None = None) -> pl.DataFrame:
         """The fields of a table of text. `header` names its columns, which must start with `line`."""
-        found: dict[str, list[pl.Expr]] = {}
-        for name, column in zip(header or table.columns[1:], table.columns[1:], strict=True):
-            found.setdefault(column_key(name), []).append(pl.col(column).replace("", None))
-        fields = {}
-        for name, names in self.columns.items():
-            cells = [cell for key in _keys(names) for cell in found.get(key, [])]
-            if name == "keywords" and cells:
-                fields[name] = pl.concat_str(cells, separator=ITEM, ignore_nulls=True).replace("", None)
-            elif cells:
-                fields[name] = pl.coalesce(cells)
-        return table.select(pl.col("line").cast(pl.Int64), **fields)
+        columns = tuple(table.columns[1:])
+        return table.select(_picks(self, tuple(header or columns), columns))
+
+
+@lru_cache(maxsize=64)  # A corpus comes as many files with one header.
+def _picks(layout: Layout, header: tuple[str, ...], columns: tuple[str, ...]) -> list[pl.Expr]:
+    found: dict[str, list[pl.Expr]] = {}
+    for name, column in zip(header, columns, strict=True):
+        found.setdefault(column_key(name), []).append(_filled(pl.col(column)))
+    picks = [pl.col("line").cast(pl.Int64)]
+    for name, names in layout.columns.items():
+        if cells := [cell for key in _keys(names) for cell in found.get(key, [])]:
+            joined = _filled(pl.concat_str(cells, separator=ITEM, ignore_nulls=True))
+            picks.append((joined if name == "keywords" and cells[1:] else pl.coalesce(cells)).alias(name))
+    return picks
+
+
+def _filled(text: pl.Expr) -> pl.Expr:
+    return pl.when(text != "").then(text)
 
 
 @dataclass(frozen=True)
@@ -93,11 +103,12 @@ class Batch:
     notes: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        for column in self.fields.select(pl.col(pl.String)):
+        sizes = self.fields.select(pl.col(pl.String).str.len_bytes())
+        for column in sizes:
             limit = MAX_LIST_BYTES if column.name in LISTS else MAX_FIELD_BYTES
-            if (too_long := column.str.len_bytes() > limit).any():
+            if cast("int", column.max() or 0) > limit:
                 raise BadExportError(
-                    f"the {column.name} field of the record at line {self.fields['line'].filter(too_long)[0]} "
+                    f"the field '{column.name}' at line {self.fields['line'].filter(column > limit)[0]} "
                     f"is over the limit of {limit / 1e6:g} MB. Shorten it or remove the record."
                 )
 

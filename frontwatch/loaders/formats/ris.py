@@ -55,7 +55,12 @@ def read_ris(text: bytes) -> list[Batch]:
             notes.str.extract(rf"(?:^|{ITEM})doi: ?(10\.\d+/[^\s{ITEM}]+)"),
         ),
     )
-    eid, accession = links.str.extract(EID), pl.col("AN").fill_null("")
+    # Scopus sometimes forgets to end the line after the last reference.
+    eid = pl.coalesce(links.str.extract(EID), notes.str.extract(rf"UR  - http\S*eid={EID}"))
+    references = notes.str.extract(rf"(?:^|{ITEM}|; )References: ([^{ITEM}]*)").str.replace(
+        r"UR  - http\S*$", ""
+    )
+    accession = pl.col("AN").fill_null("")
     from_wos = accession.str.contains("^(?:WOS|ISI):")
     from_scopus = ~from_wos & (eid.is_not_null() | pl.col("DB").str.contains("(?i)^scopus").fill_null(False))
     batches = [
@@ -71,7 +76,7 @@ def read_ris(text: bytes) -> list[Batch]:
             table.filter(from_scopus),
             source_id=eid,
             pmid=pl.col("C2"),
-            references=notes.str.extract(rf"(?:^|{ITEM}|; )References: ([^{ITEM}]*)"),
+            references=references,
         ),
     ]
     return [batch for batch in batches if batch.fields.height]

@@ -1,4 +1,4 @@
-"""Scopus: the column map of its CSV, and its ways of listing authors and references in CSV, RIS and BibTeX."""
+"""Scopus: its columns, and its ways of listing authors and references in CSV, RIS and BibTeX."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from frontwatch.loaders.formats.cleaning import each, where_found
 from frontwatch.loaders.formats.layout import ITEM, Layout
 
 EID = r"(2-s2\.0-\d+)"
-_INITIALS = r"(?:\p{Lu}\p{Ll}?\.[ -]*)+"
+_INITIALS = r"(?:\p{Lu}\p{Ll}?\.[ ‐-]*)+(?:\p{Ll}\.)?"
 _YEAR_LAST = re.compile(r"\(\d{4}\)\.?$")
 _YEAR_INSIDE = re.compile(r"\(\d{4}\) \S")
 _LOCATOR = re.compile(r"\d|://")
@@ -20,18 +20,19 @@ _LONGEST_NAME = 60
 def split_references(text: str) -> list[str]:
     """One text for each cited work, in any of Scopus's styles.
 
-    "; " parts the works. In the newest style it parts their authors too, so a bare name belongs to what follows.
+    "; " parts the works. The newest style puts it between authors too, so a bare name joins what follows.
 
     >>> split_references("Ito K.; Roy B., Tides, Nature, 5, (2001); Sea Atlas, (1999)")
     ['Ito K.; Roy B., Tides, Nature, 5, (2001)', 'Sea Atlas, (1999)']
     """
-    pieces = [piece for piece in map(str.strip, text.split("; ")) if piece]
+    pieces = [piece for piece in map(str.strip, text.split("; ")) if piece not in ("", "undefined")]
     year_last = sum(bool(_YEAR_LAST.search(piece)) for piece in pieces)
     newer_style = year_last > sum(bool(_YEAR_INSIDE.search(piece)) for piece in pieces)
+    names_apart = newer_style and sum(_is_name(piece, by_initials=True) for piece in pieces) > 1
     works: list[list[str]] = []
     names: list[str] = []
     for piece in pieces:
-        if _is_name(piece, by_initials=not newer_style):
+        if _is_name(piece, by_initials=not names_apart):
             names.append(piece)
         elif newer_style and works and not names and _continues(works[-1][-1], piece):
             works[-1].append(piece)
@@ -53,7 +54,8 @@ def _is_name(piece: str, *, by_initials: bool) -> bool:
 
 def _continues(before: str, piece: str) -> bool:
     """Whether the semicolon between the two lies inside a title."""
-    return piece[0].islower() and not _YEAR_LAST.search(before) and not _opens_with_author(piece)
+    unfinished = piece[0].islower() or before.count("(") > before.count(")")
+    return unfinished and not _YEAR_LAST.search(before) and not _opens_with_author(piece)
 
 
 def _opens_with_author(piece: str) -> bool:

@@ -41,14 +41,21 @@ def closed_records(fields: pl.DataFrame, first_tag: str) -> pl.DataFrame:
 
 def by_record(fields: pl.DataFrame, tags: Collection[str]) -> pl.DataFrame:
     """A row for each record and a column for each of `tags`. A repeated tag gives a list."""
-    records = fields.group_by("record", maintain_order=True).agg(pl.col("line").first())
-    wanted = fields.filter(pl.col("tag").is_in(list(tags))).with_columns(pl.col("value").str.strip_chars())
-    columns = {tag: pl.Series(tag, dtype=pl.String).clear(records.height) for tag in tags}
-    for (tag,), values in wanted.filter(pl.col("value") != "").partition_by("tag", as_dict=True).items():
-        if values["record"].n_unique() < values.height:
-            values = values.group_by("record", maintain_order=True).agg(pl.col("value").str.join(ITEM))
-        columns[tag].scatter(records["record"].search_sorted(values["record"]), values["value"])
-    return pl.DataFrame([records["line"], *columns.values()])
+    lines = fields.filter(pl.col("record").is_first_distinct())["line"]
+    places = {tag: place * len(lines) for place, tag in enumerate(tags)}
+    # Each value has a place in one long column, which is then cut into a column for each tag.
+    cells = (
+        fields.lazy()
+        .with_columns(row=pl.col("record").rle_id())
+        .filter(pl.col("tag").is_in(list(tags)))
+        .select(pl.col("value").str.strip_chars(), place=pl.col("tag").replace_strict(places) + pl.col("row"))
+        .filter(pl.col("value") != "")
+        .collect(engine="in-memory")
+    )
+    if cells["place"].n_unique() < cells.height:
+        cells = cells.group_by("place").agg(pl.col("value").str.join(ITEM))
+    long = pl.Series(dtype=pl.String).clear(len(lines) * len(places)).scatter(cells["place"], cells["value"])
+    return pl.DataFrame([lines, *(long.slice(start, len(lines)).alias(tag) for tag, start in places.items())])
 
 
 def _cut(text: bytes, offsets: pl.Series) -> pl.Series:

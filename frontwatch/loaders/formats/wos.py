@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from frontwatch.loaders.formats.cleaning import items, where_found
+from frontwatch.loaders.formats.cleaning import items
 from frontwatch.loaders.formats.layout import ITEM, Batch, Layout, truncated
 from frontwatch.loaders.formats.tagged import by_record, closed_records, tagged_fields
 from frontwatch.loaders.formats.wos_authors import author_ids
@@ -66,11 +66,11 @@ def read_plain_text(text: bytes) -> list[Batch]:
     if (fields["tag"] == "FN").any() and fields["tag"][-1] != "EF":
         raise truncated("its last line is not EF, so records may be missing (if none are, add that line)")
     table = by_record(records, {key.upper() for key in WOS.column_keys if len(key) == 2})
-    table = table.with_columns(one_item_a_line(pl.col(tag)) for tag in _ONE_A_LINE)
+    table = table.with_columns(one_item_a_line(pl.col(_ONE_A_LINE)))
     return [Batch(WOS_BY_LINES, "plain text", WOS_BY_LINES.pick(table))]
 
 
 def one_item_a_line(text: pl.Expr) -> pl.Expr:
     # Exports of around 2010 wrap a long reference before its DOI.
-    whole = where_found(text, r"DOI *\n", lambda cells: cells.str.replace_all(r"DOI *\n\s*10\.", "DOI 10."))
+    whole = text.str.replace_all(r"DOI *\n *10\.", "DOI 10.")
     return whole.str.replace_all("\n   ", ITEM, literal=True).str.replace_all("\n", ITEM, literal=True)

@@ -7,7 +7,9 @@ import polars as pl
 from frontwatch.loaders.formats.layout import ITEM
 
 _CLAIM = r"^\s*(?P<name>.*)/\s*(?P<id>\d{4}-\d{4}-\d{4}-\d{3}[\dX]|[A-Z]+-\d{4}-\d{4})\W*$"
-_LONGEST_INITIALS = 2
+# In "Roy, BC" and "ROY, BC" the given name is initials, of which the first is kept.
+_INITIALS = r"^(?:(.*\p{Ll}.*, \p{Lu})\p{Lu}{1,3}|(.*, \p{Lu})\p{Lu})$"
+_UMLAUTS = {"ae": "a", "oe": "o", "ue": "u"}
 
 _surname, _given = pl.col("surname"), pl.col("given")
 _first_name = _given.list.first().fill_null("")
@@ -62,10 +64,7 @@ def _owners(people: pl.DataFrame, claimed: pl.DataFrame) -> pl.DataFrame:
     ours, theirs = pl.col("first_name"), pl.col("first_name_right")
     # The last key is the initial alone, and must not take Jane for John.
     no_conflict = (
-        (pl.col("rank") < len(_KEYS) - 1)
-        | (pl.min_horizontal(ours.str.len_chars(), theirs.str.len_chars()) <= _LONGEST_INITIALS)
-        | ours.str.starts_with(theirs)
-        | theirs.str.starts_with(ours)
+        (pl.col("rank") < len(_KEYS) - 1) | ours.str.starts_with(theirs) | theirs.str.starts_with(ours)
     )
     pairs = _keyed(people).join(_keyed(claimed), on=["record", "rank", "key"]).filter(no_conflict)
     for one, rival in ((["record", "id"], "author"), (["author", "scheme"], "id")):
@@ -75,7 +74,9 @@ def _owners(people: pl.DataFrame, claimed: pl.DataFrame) -> pl.DataFrame:
 
 
 def _keyed(names: pl.DataFrame) -> pl.DataFrame:
-    folded = pl.col("name").str.normalize("NFKD").str.replace_all(r"[\p{M}'’]", "").str.to_lowercase()
+    unaccented = pl.col("name").str.normalize("NFKD").str.replace_all(r"[\p{M}'’]|\b(?:Dr|Prof)\. ", "")
+    # Müller is also spelled Mueller.
+    folded = unaccented.str.replace(_INITIALS, "$1$2").str.to_lowercase().str.replace_many(_UMLAUTS)
     parts = names.with_columns(folded.str.splitn(",", 2).struct.rename_fields(["surname", "given"]))
     parts = parts.unnest("name").with_columns(
         pl.col("surname", "given").fill_null("").str.extract_all(r"\w+")
