@@ -21,10 +21,8 @@ _FEWEST_PAPERS = 8
 def choose_sources(coverage: pl.DataFrame, year: int) -> tuple[tuple[str, ...], str | None]:
     """The origins of topics that an analysis of `year` may count, and a note if there is a thing to say.
 
-    >>> abstracts = [10, 15, 90]
-    >>> coverage = pl.DataFrame(
-    ...     {"year": [2018, 2019, 2020], "papers": 100, "keywords": 0, "abstract": abstracts, "either": abstracts}
-    ... )
+    >>> years = pl.DataFrame({"year": [2018, 2019, 2020], "papers": 100, "abstract": [10, 15, 90]})
+    >>> coverage = years.with_columns(keywords=0, either="abstract")
     >>> choose_sources(coverage, 2020)[0]
     ('keyword', 'title')
     """
@@ -44,7 +42,7 @@ def choose_sources(coverage: pl.DataFrame, year: int) -> tuple[tuple[str, ...], 
 
 
 def unsettled_years(coverage: pl.DataFrame, year: int, sources: tuple[str, ...]) -> list[int]:
-    """The years just after a jump, up to `year`, in the coverage of these sources. No topic debuts in them."""
+    """The years just after a jump, up to `year`, in these sources' coverage. No topic debuts in them."""
     columns = ("keywords", "either") if "abstract" in sources else ("keywords",)
     jumps = (jump for column in columns for jump in _jumps(coverage, column, year))
     return sorted({jump + after for jump in jumps for after in range(SETTLING_YEARS)})

@@ -1,4 +1,4 @@
-"""Loading an ontology or a thesaurus. Either one replaces the last, and gives every paper its topics again."""
+"""Loading an ontology or a thesaurus. Either replaces the last, and gives every paper its topics again."""
 
 from __future__ import annotations
 
@@ -29,9 +29,23 @@ from frontwatch.store.schema.topics import CONTRIBUTES_TO, RELATED_EQUIVALENT, S
 _LINKS = "topics/links"
 
 
-def load_ontology(store: Store, path: str | PathLike[str], *, language: str = "en") -> Result:
-    """Load the Computer Science Ontology or a SKOS vocabulary, naming topics in `language` where it can."""
-    return _set_ontology(store, _read(path, language), {"file": Path(path).name, "language": language})
+def read_ontology(path: str | PathLike[str], *, language: str = "en") -> Ontology:
+    """Read and check an ontology without touching a store, naming topics in `language` where it can."""
+    with progress.step("Reading the ontology"):
+        triples = read_triples(path)
+        ontology = build_ontology(triples.table, language)
+    if ontology.concepts.is_empty():
+        raise FrontwatchError(f"{path} has no SKOS concepts, OWL classes or topics. Is it the right file?")
+    is_cso = triples.table["predicate"].is_in(["broaderGeneric", "superTopicOf"]).any()
+    notes = (*triples.notes, *ontology.notes, *([CSO_CREDIT] if is_cso else []))
+    return replace(ontology, notes=notes, source={"file": Path(path).name, "language": language})
+
+
+def load_ontology(store: Store, path: str | PathLike[str] | Ontology, *, language: str = "en") -> Result:
+    """Load the Computer Science Ontology or a SKOS vocabulary, from a file or from `read_ontology`."""
+    return _set_ontology(
+        store, path if isinstance(path, Ontology) else read_ontology(path, language=language)
+    )
 
 
 def fetch_cso(
@@ -49,14 +63,14 @@ def fetch_cso(
         raise FrontwatchError(f"'{release}' is not a release. Give a number, such as {CSO_RELEASE}.")
     file = cached_file(release, None if cache is None else Path(cache).expanduser())
     if file.is_file() and not refresh:
-        ontology = _read(file, "en")
+        ontology = read_ontology(file)
     else:
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
             with TemporaryDirectory(dir=file.parent) as folder:
                 arrived = Path(folder, file.name)
                 download(base_url, release, arrived)
-                ontology = _read(arrived, "en")  # Only what can be read enters the cache.
+                ontology = read_ontology(arrived)  # Only what can be read enters the cache.
                 arrived.replace(file)
         except (FrontwatchError, OSError) as error:
             raise FrontwatchError(
@@ -64,12 +78,12 @@ def fetch_cso(
                 f"of its files from {CSO_URL} yourself, then run: frontwatch ontology load FILE"
             ) from error
     notes = tuple(dict.fromkeys((*ontology.notes, CSO_CREDIT, f"The download is kept as {file}.")))
-    return _set_ontology(store, replace(ontology, notes=notes), {"file": file.name, "language": "en"})
+    return _set_ontology(store, replace(ontology, notes=notes))
 
 
 def remove_ontology(store: Store) -> Result:
     """Go back to keywords and phrases as topics."""
-    return _set_ontology(store, build_ontology(pl.DataFrame(schema=TRIPLES)), {"file": None})
+    return _set_ontology(store, build_ontology(pl.DataFrame(schema=TRIPLES)))
 
 
 def load_thesaurus(store: Store, paths: str | PathLike[str] | Iterable[str | PathLike[str]]) -> Result:
@@ -91,19 +105,7 @@ def load_thesaurus(store: Store, paths: str | PathLike[str] | Iterable[str | Pat
         return _commit(store, replace(before, thesaurus=thesaurus), [], result, before.thesaurus.height > 0)
 
 
-def _read(path: str | PathLike[str], language: str) -> Ontology:
-    with progress.step("Reading the ontology"):
-        triples = read_triples(path)
-        ontology = build_ontology(triples.table, language)
-    if ontology.concepts.is_empty():
-        raise FrontwatchError(
-            f"{path} has no SKOS concepts, OWL classes or topics. Check that it is the right file."
-        )
-    is_cso = triples.table["predicate"].is_in(["broaderGeneric", "superTopicOf"]).any()
-    return replace(ontology, notes=(*triples.notes, *ontology.notes, *([CSO_CREDIT] if is_cso else [])))
-
-
-def _set_ontology(store: Store, ontology: Ontology, parameters: dict[str, str | None]) -> Result:
+def _set_ontology(store: Store, ontology: Ontology) -> Result:
     links = {
         SUPER_TOPIC_OF: ontology.hierarchy,
         RELATED_EQUIVALENT: ontology.synonyms,
@@ -119,7 +121,7 @@ def _set_ontology(store: Store, ontology: Ontology, parameters: dict[str, str | 
         else "There is now no ontology: topics are keywords and phrases.",
         {"ontology": pl.DataFrame({"kind": list(counts), "count": list(counts.values())})},
         ontology.notes,
-        parameters,
+        ontology.source,
     )
     with store.writing():
         before, kept_links = stored_rules(store), store.kept(_LINKS)

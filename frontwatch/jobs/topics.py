@@ -11,9 +11,17 @@ import polars as pl
 from frontwatch import progress
 from frontwatch.cypher import statement
 from frontwatch.jobs.topic_ledger import LEDGER, SEGMENT_ROWS, Ledger, segment
-from frontwatch.ontology.counts import NEVER, counted_year, keyword_counts, phrase_counts, total
+from frontwatch.ontology.counts import (
+    NEVER,
+    counted_year,
+    keyword_counts,
+    keyword_spellings,
+    phrase_counts,
+    total,
+)
 from frontwatch.ontology.rules import Rules
-from frontwatch.ontology.tagging import Tagger, keyword_terms, lacks_keywords, tagged_year, with_words
+from frontwatch.ontology.tagging import Tagger, keyword_terms, tagged_year, with_words
+from frontwatch.ontology.text import normalise_texts
 from frontwatch.ontology.vocabulary import Vocabulary
 from frontwatch.store.base import Store
 from frontwatch.store.changes import Add, Change, Keep, Put, Remove, Replace
@@ -46,13 +54,15 @@ def topic_changes(store: Store, papers: pl.DataFrame, removed: Iterable[str]) ->
     papers = papers.select(_PAPER.names()).cast(_PAPER)
     ledger = Ledger(store, pl.concat([papers["id"], pl.Series(list(removed), dtype=pl.String)]))
     rules = stored_rules(store)
-    papers = _only_text_to_read(papers, rules)
-    counts = _counts(store.kept(_COUNTS), papers, ledger, rules)
+    of_keywords = total([*map(keyword_counts, papers.iter_slices(SEGMENT_ROWS))], [])
+    papers = _only_text_to_read(papers, keyword_spellings(of_keywords), rules)
+    counts = _updated_counts(store.kept(_COUNTS), of_keywords, papers, ledger, rules)
     before, vocabulary = _stored_vocabulary(store), Vocabulary.from_counts(counts, rules)
-    tagger = Tagger(vocabulary)
+    spellings = keyword_spellings(counts)
+    tagger = Tagger(vocabulary, spellings)
 
     def links() -> Iterator[Change]:
-        affected = _affected(ledger, before.differences(vocabulary))
+        affected = _affected(ledger, before.differences(vocabulary), spellings)
         stale = pl.concat([rows["id"] for rows in (affected, *ledger.left())])
         if len(stale):
             yield Remove(HAS_TOPIC, stale.to_frame("source"))
@@ -74,21 +84,21 @@ def rule_changes(store: Store, rules: Rules) -> TopicUpdate:
     """The changes that keep a new ontology or thesaurus, and read every paper again by it."""
     ledger = Ledger(store, pl.Series(dtype=pl.String))
     index = ledger.index()
+    counts = total([*map(keyword_counts, ledger.rows(["year", "context", "keywords"]))], [])
+    spellings = keyword_spellings(counts)
 
     def batches() -> Iterator[pl.DataFrame]:
         for first, last in _year_spans(index):
             rows = ledger.rows(["id", "year", "context", "keywords"], tagged_year().is_between(first, last))
             span = {"first": first, "last": last, "undated": NEVER - 1}
             texts = store.read(statement("extract/paper_texts"), span).cast(pl.Schema(_TEXT))
-            yield _only_text_to_read(pl.concat(rows).join(texts, on="id"), rules)
+            yield _only_text_to_read(pl.concat(rows).join(texts, on="id"), spellings, rules)
 
-    if rules.has_ontology:
-        counts = total([*map(keyword_counts, ledger.rows(["year", "context", "keywords"]))], [])
-    else:
+    if not rules.has_ontology:
         small = _while_small(index)
-        counts = total([_own_counts(batch, rules, small) for batch in batches()], [])
+        counts = total([counts, *(_text_counts(batch, small) for batch in batches())], [])
     vocabulary = Vocabulary.from_counts(counts, rules)
-    tagger = Tagger(vocabulary)
+    tagger = Tagger(vocabulary, spellings)
 
     def links() -> Iterator[Change]:
         yield Replace(HAS_TOPIC, tagger.tag(pl.DataFrame(schema=LEDGER)))
@@ -123,18 +133,14 @@ def _stored_vocabulary(store: Store) -> Vocabulary:
     return Vocabulary(terms, topics)
 
 
-def _only_text_to_read(papers: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+def _only_text_to_read(papers: pl.DataFrame, spellings: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Blank the text of papers whose keywords give their topics. Beside an ontology, one must be in it."""
-    telling = None
     if rules.has_ontology:
-        telling = rules.meanings().join(rules.concepts, left_on="topic", right_on="id", how="semi")["term"]
-    lacking = pl.concat(
-        [
-            pl.Series(dtype=pl.Boolean),
-            *(lacks_keywords(part, telling) for part in papers.iter_slices(SEGMENT_ROWS)),
-        ]
-    )
-    return papers.with_columns(pl.when(lacking).then(pl.col("title", "abstract")))
+        of_concepts = rules.meanings().join(rules.concepts, left_on="topic", right_on="id", how="semi")
+        spellings = spellings.join(of_concepts, on="term", how="semi")
+    tells = pl.element().is_in(spellings["spelling"].implode())
+    has_keywords = pl.col("keywords").list.eval(tells).list.any().fill_null(False)
+    return papers.with_columns(pl.when(~has_keywords).then(pl.col("title", "abstract")))
 
 
 def _to_keep(read: pl.DataFrame, rules: Rules) -> pl.DataFrame:
@@ -142,27 +148,24 @@ def _to_keep(read: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     return read.with_columns(pl.when(not rules.has_ontology).then(text))
 
 
-def _counts(before: pl.DataFrame | None, papers: pl.DataFrame, ledger: Ledger, rules: Rules) -> pl.DataFrame:
-    small = _while_small(pl.concat([ledger.index(), papers.select("id", "year", "context")]))
-    added = [_own_counts(batch, rules, small) for batch in papers.iter_slices(SEGMENT_ROWS)]
-    if before is not None:
-        # Which years are small may have changed, so their few abstracts are counted afresh.
-        added.append(before.filter(pl.col("origin") != "abstract"))
+def _updated_counts(
+    before: pl.DataFrame | None, of_keywords: pl.DataFrame, papers: pl.DataFrame, ledger: Ledger, rules: Rules
+) -> pl.DataFrame:
+    # Which years are small may have changed, so their few abstracts are counted afresh.
+    added = [of_keywords] if before is None else [of_keywords, before.filter(pl.col("origin") != "abstract")]
+    if not rules.has_ontology:
+        small = _while_small(pl.concat([ledger.index(), papers.select("id", "year", "context")]))
+        added += [_text_counts(batch, small) for batch in papers.iter_slices(SEGMENT_ROWS)]
         early = ledger.rows(["year", "context", "abstract_words"], small)
         added += [phrase_counts(rows, "abstract_words", "abstract") for rows in early]
     left = [(keyword_counts(rows), phrase_counts(rows, "title", "title")) for rows in ledger.left()]
     return total(added, [*chain(*left)])
 
 
-def _own_counts(papers: pl.DataFrame, rules: Rules, small: pl.Expr) -> pl.DataFrame:
-    counts = [keyword_counts(papers)]
-    if not rules.has_ontology:
-        early = with_words(papers.filter(small))
-        counts += [
-            phrase_counts(papers, "title", "title"),
-            phrase_counts(early, "abstract_words", "abstract"),
-        ]
-    return pl.concat(counts)
+def _text_counts(papers: pl.DataFrame, small: pl.Expr) -> pl.DataFrame:
+    early = papers.filter(small)
+    early = early.with_columns(normalise_texts(early["abstract"]).alias("abstract"))
+    return pl.concat([phrase_counts(papers, "title", "title"), phrase_counts(early, "abstract", "abstract")])
 
 
 def _while_small(index: pl.DataFrame) -> pl.Expr:
@@ -189,14 +192,18 @@ def _vocabulary_changes(before: Vocabulary, after: Vocabulary, counts: pl.DataFr
     yield from (Keep(_COUNTS, counts), Keep(_TERMS, after.terms), Keep(_TOPICS, after.topics))
 
 
-def _affected(ledger: Ledger, differences: pl.DataFrame) -> pl.DataFrame:
+def _affected(ledger: Ledger, differences: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
     """The rows of the papers already loaded that have a term where and when its meaning has changed."""
     ids = [pl.Series(dtype=pl.String)]
     for (origin,), spans in differences.partition_by("origin", as_dict=True).items():
         column = "keywords" if origin == "keyword" else f"{origin}_words"
         in_reach = tagged_year().is_between(spans["first"].min(), spans["stop"].max(), closed="left")
         for rows in ledger.rows(["id", "year", column], in_reach):
-            found = keyword_terms(rows) if origin == "keyword" else _holding(rows[column], spans["term"])
+            found = (
+                keyword_terms(rows, spellings)
+                if origin == "keyword"
+                else _holding(rows[column], spans["term"])
+            )
             uses = rows.select("id", tagged_year())[found["row"]].with_columns(found["term"])
             in_span = pl.col("year").is_between("first", "stop", closed="left")
             ids.append(uses.join(spans, on="term").filter(in_span)["id"])

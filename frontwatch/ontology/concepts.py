@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 import igraph
@@ -34,6 +34,7 @@ class Ontology:
     synonyms: pl.DataFrame
     contributions: pl.DataFrame
     notes: tuple[str, ...]
+    source: dict[str, str] = field(default_factory=dict)
 
 
 def build_ontology(triples: pl.DataFrame, language: str = "en") -> Ontology:

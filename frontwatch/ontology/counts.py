@@ -41,5 +41,10 @@ def total(added: list[pl.DataFrame], taken: list[pl.DataFrame]) -> pl.DataFrame:
     return summed.filter(pl.col("papers") > 0)
 
 
+def keyword_spellings(counts: pl.DataFrame) -> pl.DataFrame:
+    """The `term` of each `spelling` of a keyword, so that none need be normalised twice."""
+    return counts.filter(origin="keyword").select("spelling", term="id").unique("spelling")
+
+
 def _as_counts(counts: pl.DataFrame, origin: str) -> pl.DataFrame:
     return counts.drop_nulls("id").with_columns(origin=pl.lit(origin)).select(COUNTS.names()).cast(COUNTS)

@@ -8,103 +8,107 @@ from frontwatch.ontology.normalise import normalise_keywords
 
 # No phrase runs through one of these: grammar, and the words in which authors talk about their own work.
 _CONNECTIVES = """
-    a about above across after again against all almost along also although always am among amongst an and
-    another any are aren't around as at be because been before behind being below besides between beyond both
-    but by can cannot could despite did do does doesn't doing don't done down due during each either else
-    enough especially et etc even ever every for from further had has have having he hence her here him his how
-    however i if in inside instead into is isn't it its itself just less let like many may me might more most
-    much must my near need needs neither never no nor not now of off often on once only onto or other others our
-    out outside over own per rather same several shall she should since so some still such than that the their
-    them then there therefore these they this those though through throughout thus to too toward towards
-    under unlike until up upon us versus very via vs was we well were what when where whereas whether which while
-    who whom whose why will with within without would yes yet you your
-    al au aux avec d da dans das de dei del della dem den der des di die du e ein eine el en entre für im l la
-    las le les los mit o para par por pour sur un una und une vers von y zu zum zur
+    a about above across after again against al all almost along also although always am among amongst an
+    and another any are aren't around as at au aux avec be because been before behind being below besides
+    between beyond both but by can cannot could d da dans das de dei del della dem den der des despite di
+    did die do does doesn't doing don't done down du due during e each ein eine either el else en enough
+    entre especially et etc even ever every for from further für had has have having he hence her here him
+    his how however i if im in inside instead into is isn't it its itself just l la las le les less let like
+    los many may me might mit more most much must my near need needs neither never no nor not now o of off
+    often on once only onto or other others our out outside over own par para per por pour rather same
+    several shall she should since so some still such sur than that the their them then there therefore
+    these they this those though through throughout thus to too toward towards un una und under une unlike
+    until up upon us vers versus very via von vs was we well were what when where whereas whether which
+    while who whom whose why will with within without would y yes yet you your zu zum zur
 
-    accelerating achieve achieved achieves achieving adapting adding address addressing allow allowing allows
-    analyse analysing analyze analyzed analyzing applied apply applying assess assessing associated
+    accelerating achieve achieved achieves achieving adapting adding address addressing allow allowing
+    allows analyse analysing analyze analyzed analyzing applied apply applying assess assessing associated
     augmenting automatically automating based become benchmarking boosting bridging bringing build building
     called capturing characterising characterizing choosing classifying collecting combine combined combines
-    combining come compare compared comparing concerning conducted consider considered considering consisting
-    consists constructing containing contains creating dealing defined defining demonstrate demonstrated
-    demonstrates derive derived deriving describe described describes describing designed designing detecting
-    determine determining develop developed developing discovering discuss discussed discusses employed
-    employing enables enabling enhance enhanced enhancing establishing estimating evaluate evaluated
-    evaluating examine examined examining existing expanding explain explaining exploit exploiting explore
-    exploring extend extending extracting find finding following found generating get getting give given
-    gives go going help helps identified identify identifying implementing improve improved improves
-    improving include includes including incorporating increasing indicate inducing inferring integrating
-    interpreting introduce introduced introduces introducing investigate investigated investigating
-    involving know known learn learned leveraging look looking made make makes making matters measuring meet
-    meets observed obtain obtained offer optimizing outperform outperforms perform performed predicting present
-    presented presents probing propose proposed proposes prove provide provided provides providing putting
-    quantifying really reassessing recognizing reconsidered reconstructing reducing regarding related
-    representing require required requires resolving resulting rethinking reveal revealed revealing reveals
-    revisited revisiting say see seen selecting show showed showing shown shows solve solving studied studying
-    suggest supporting take taking tell think tracing try use used uses using utilizing want
+    combining come compare compared comparing concerning conducted consider considered considering
+    consisting consists constructing containing contains creating dealing defined defining demonstrate
+    demonstrated demonstrates derive derived deriving describe described describes describing designed
+    designing detecting determine determining develop developed developing discovering discuss discussed
+    discusses employed employing enables enabling enhance enhanced enhancing establishing estimating
+    evaluate evaluated evaluating examine examined examining existing expanding explain explaining exploit
+    exploiting explore exploring extend extending extracting find finding following found generating get
+    getting give given gives go going help helps identified identify identifying implementing improve
+    improved improves improving include includes including incorporating increasing indicate inducing
+    inferring integrating interpreting introduce introduced introduces introducing investigate investigated
+    investigating involving know known learn learned leveraging look looking made make makes making matters
+    measuring meet meets observed obtain obtained offer optimizing outperform outperforms perform performed
+    predicting present presented presents probing propose proposed proposes prove provide provided provides
+    providing putting quantifying really reassessing recognizing reconsidered reconstructing reducing
+    regarding related representing require required requires resolving resulting rethinking reveal revealed
+    revealing reveals revisited revisiting say see seen selecting show showed showing shown shows solve
+    solving studied studying suggest supporting take taking tell think tracing try use used uses using
+    utilizing want
 
     accurate additional appropriate arbitrary bad best better certain challenging comparative competitive
-    comprehensive current different difficult easy effective efficient efficiently empirical excellent extensive
-    fast faster final first five flexible four good great important improvement initial interesting key latest main
-    major new novel particular possible powerful practical preliminary previous prior promising recent
-    relevant second significant significantly simple special specific substantial successful superior third
-    three two underlying unified useful various wide
+    comprehensive current different difficult easy effective efficient efficiently empirical excellent
+    extensive fast faster final first five flexible four good great important improvement initial
+    interesting key latest main major new novel particular possible powerful practical preliminary previous
+    prior promising recent relevant second significant significantly simple special specific substantial
+    successful superior third three two underlying unified useful various wide
 
     abstract account addendum advance advantage aim announcement answer application approach article aspect
-    assessment attempt author benefit book case challenge chapter comment commentary comparison
-    conclusion conference consequence consideration contribution correction corrigendum demo demonstration
-    description discussion edition editor editorial effectiveness erratum evidence examination example
-    experience experiment finding foreword framework idea implication importance insight introduction
-    investigation issue journal lesson letter methodology note obituary outlook overview paper part
-    perspective pp preface proceeding progress project proposal prospect purpose reflection remark reply report
-    research result review role session status study submission symposium talk task technique thought tutorial
-    update view vol volume workshop
+    assessment attempt author benefit book case challenge chapter comment commentary comparison conclusion
+    conference consequence consideration contribution correction corrigendum demo demonstration description
+    discussion edition editor editorial effectiveness erratum evidence examination example experience
+    experiment finding foreword framework idea implication importance insight introduction investigation
+    issue journal lesson letter methodology note obituary outlook overview paper part perspective pp preface
+    proceeding progress project proposal prospect purpose reflection remark reply report research result
+    review role session status study submission symposium talk task technique thought tutorial update view
+    vol volume workshop
 """
 # Too general to be a topic when alone; "standard model" and "field theory" are fine.
 _GENERAL = """
-    ability accuracy acquisition activity ad adaptation age agent algorithm alternative amount analysis ancient
-    architecture area art artificial automatic average background baseline basis bc beginning behavior benchmark
-    big call capability central century change characterization class classical code collection combination
-    component computation computer concept condition constraint construction content context control cost cue
-    data database dataset date day deep definition degree design detail detection determination development
-    deterministic difference dimensional direct direction discovery distribution document domain driven early
-    east eastern effect efficiency element embedded end engineer engineering environment equation error estimate
-    estimation evaluation event existence exploration extension extraction fact factor feature field focus
-    form formation found foundation function gap generation global goal group human hybrid identification impact
-    implementation influence information input integration interaction interpretation journey kind knowledge
-    label language late later layered learning legacy level life limit limitation line list local machine
-    mean measure measurement mechanism method metric middle model modeling modern name natural nature north
-    northern number object observation old online open operation opportunity order organization origin outcome
-    output parallel parameter pattern people performance period place point position potential power practice
-    prediction presence principle problem procedure process processing production program property quality
-    question range ranging rate ratio recognition record reference region relation relationship representation
-    resource response robust rule sample scalable scale scheme science search selection sense sentence sequence
-    set setting significance simulation site size solution source south southern space stage standard state step
-    stochastic story strategy strong structure subject success support survey system tale target technology term
-    test testing text theory thing time tool topic track tradeoff training treatment trend type understanding
-    unit upper user validation value variation variety version viewpoint way weak west western word work world
-    year
+    ability accuracy acquisition activity ad adaptation age agent algorithm alternative amount analysis
+    ancient architecture area art artificial automatic average background baseline basis bc beginning
+    behavior benchmark big call capability central century change characterization class classical code
+    collection combination component computation computer concept condition constraint construction content
+    context control cost cue data database dataset date day deep definition degree design detail detection
+    determination deterministic development difference dimensional direct direction discovery distribution
+    document domain driven early east eastern effect efficiency element embedded end engineer engineering
+    environment equation error estimate estimation evaluation event existence exploration extension
+    extraction fact factor feature field focus form formation found foundation function gap generation
+    global goal group human hybrid identification impact implementation influence information input
+    integration interaction interpretation journey kind knowledge label language late later layered learning
+    legacy level life limit limitation line list local machine mean measure measurement mechanism method
+    metric middle model modeling modern name natural nature north northern number object observation old
+    online open operation opportunity order organization origin outcome output parallel parameter pattern
+    people performance period place point position potential power practice prediction presence principle
+    problem procedure process processing production program property quality question range ranging rate
+    ratio recognition record reference region relation relationship representation resource response robust
+    rule sample scalable scale scheme science search selection sense sentence sequence set setting
+    significance simulation site size solution source south southern space stage standard state step
+    stochastic story strategy strong structure subject success support survey system tale target technology
+    term test testing text theory thing time tool topic track tradeoff training treatment trend type
+    understanding unit upper user validation value variation variety version viewpoint way weak west western
+    word work world year
 """
 # These say nothing before general words: "large scale", "real data set", "theoretical analysis".
 _VAGUE = """
-    basic broad common complete complex computational diverse experimental full future general high higher large
-    larger long low lower multiple numerical objective one optimal overall past real shared short single small
-    sufficient synthetic technical theoretical
+    basic broad common complete complex computational diverse experimental full future general high higher
+    large larger long low lower multiple numerical objective one optimal overall past real shared short
+    single small sufficient synthetic technical theoretical
 """
 # An abstract mostly uses these in passing, so an ontology's term of this one word is sought in titles only.
 _EVERYDAY = """
-    annealing array audio bandwidth bayesian budget cell channel charge cluster communication competition cpu
-    cycle density drawing economy education energy flow force frame frequency gaussian geometry growth hardware
-    health industry inference interface layer light logistic management marginal market mass material memory
-    motion multiplication multiplier noise observer optimization path phase policy population pressure
-    probability reconstruction risk semantics sensor shape signal software speed stability student surface
-    teaching temperature topology trade translation tree visualization vocabulary weight
+    annealing array audio bandwidth bayesian budget cell channel charge cluster communication competition
+    cpu cycle density drawing economy education energy flow force frame frequency gaussian geometry growth
+    hardware health industry inference interface layer light logistic management marginal market mass
+    material memory motion multiplication multiplier noise observer optimization path phase policy
+    population pressure probability reconstruction risk semantics sensor shape signal software speed
+    stability student surface teaching temperature topology trade translation tree visualization vocabulary
+    weight
 """
 # Even as an author's keyword, one of these alone says nothing.
 _EMPTY_KEYWORDS = """
-    ad analysis application approach area article aspect bc case comparison context early east effect evidence
-    example factor framework impact implication insight issue late method middle model north paper part pattern
-    period perspective record region research result review role site south study system technique use west
+    ad analysis application approach area article aspect bc case comparison context early east effect
+    evidence example factor framework impact implication insight issue late method middle model north paper
+    part pattern period perspective record region research result review role site south study system
+    technique use west
 """
 # Ontologies list these as acronyms, which running text seldom means.
 _HOMONYMS = "ann cam fir hog ids inn ins mac ode owl rad sat saw sin sip son wan"

@@ -7,28 +7,28 @@ import polars as pl
 
 # They look like plurals, but dropping the s gives another word or none.
 _INVARIANT = """
-    aids alias alps andes athens atlas bayes bias canvas caries chaos cmos cosmos customs diabetes does
-    ethos facies faeces feces goods herpes humanities kansas lens mars measles mems mers news pancreas
-    rabies remains sars series species stokes texas umls wales whereas always perhaps towards
+    aids alias alps always andes athens atlas bayes bias canvas caries chaos cmos cosmos customs diabetes
+    does ethos facies faeces feces goods herpes humanities kansas lens mars measles mems mers news pancreas
+    perhaps rabies remains sars series species stokes texas towards umls wales whereas
 """
 # Their plurals add a bare s, where the general rules would cut more or nothing.
 _ADD_S = """
-    api avalanche bureau cache calorie canoe cookie cpu floe foe gpu gru gui headache hoe kpi menu movie
-    niche oboe plateau prairie relu roi rookie selfie shoe toe tranche wiki zombie axe
-    analgesic antibiotic ceramic characteristic classic clinic clitic comic critic diacritic epidemic fabric
-    heuristic lithic metric microplastic mosaic nanoplastic pandemic plastic probiotic relic rubric topic
+    analgesic antibiotic api avalanche axe bureau cache calorie canoe ceramic characteristic classic clinic
+    clitic comic cookie cpu critic diacritic epidemic fabric floe foe gpu gru gui headache heuristic hoe kpi
+    lithic menu metric microplastic mosaic movie nanoplastic niche oboe pandemic plastic plateau prairie
+    probiotic relic relu roi rookie rubric selfie shoe toe topic tranche wiki zombie
 """
 _ADD_ES = "alias atlas bias bus campus canvas census consensus corpus fetus gas lens sinus status virus"
 _IRREGULAR = """
     algae:alga antennae:antenna appendices:appendix automata:automaton bacteria:bacterium calves:calf
     children:child corpora:corpus cortices:cortex crises:crisis criteria:criterion curricula:curriculum
-    diagnoses:diagnosis feet:foot formulae:formula fungi:fungus genera:genus geese:goose halves:half
+    diagnoses:diagnosis feet:foot formulae:formula fungi:fungus geese:goose genera:genus halves:half
     helices:helix indices:index knives:knife larvae:larva leaves:leaf lexica:lexicon lives:life loci:locus
     matrices:matrix maxima:maximum men:man metastases:metastasis mice:mouse minima:minimum nebulae:nebula
     nuclei:nucleus phenomena:phenomenon prognoses:prognosis schemata:schema shelves:shelf spectra:spectrum
     stimuli:stimulus supernovae:supernova taxa:taxon teeth:tooth thesauri:thesaurus tori:torus
-    vertices:vertex vortices:vortex wives:wife wolves:wolf women:woman
-    α:alpha β:beta γ:gamma δ:delta ε:epsilon θ:theta κ:kappa λ:lambda μ:mu ν:nu π:pi σ:sigma τ:tau ω:omega
+    vertices:vertex vortices:vortex wives:wife wolves:wolf women:woman α:alpha β:beta γ:gamma δ:delta
+    ε:epsilon θ:theta κ:kappa λ:lambda μ:mu ν:nu π:pi σ:sigma τ:tau ω:omega
 """
 _WHOLE_WORDS = {
     **{word: word for word in _INVARIANT.split()},

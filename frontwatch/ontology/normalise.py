@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 import polars as pl
+import pyarrow as pa
 
 from frontwatch.ontology.inflection import base_form
 
@@ -36,7 +37,7 @@ def normalise_keywords(spellings: pl.Series) -> pl.Series:
     >>> normalise_keywords(pl.Series(["Support-Vector Machines (SVMs)", "Café", "C++", "n/a"])).to_list()
     ['support vector machine', 'cafe', 'c++', None]
     """
-    return on_distinct(spellings.cast(pl.String), _terms)
+    return _on_distinct(spellings.cast(pl.String), _terms)
 
 
 def normalise_words(texts: pl.Series) -> pl.Series:
@@ -61,26 +62,21 @@ def join_prefixes(texts: pl.Series) -> pl.Series:
     return texts.str.replace_all(_BOUND_PREFIX, "${1}${2}")
 
 
-def on_distinct(values: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """Convert each distinct text once."""
-    distinct = values.drop_nulls().unique()
-    if distinct.is_empty():
-        return values
-    return values.replace_strict(distinct, convert(distinct), default=None, return_dtype=pl.String)
-
-
 def map_words(words: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
     """Convert each distinct word of these lists once, and join each list with spaces."""
-    distinct = words.explode().drop_nulls().unique()
-    if distinct.is_empty():
-        return words.list.join(" ")
-    converted = convert(distinct).replace("", None)
-    each = pl.element().replace_strict(distinct, converted, default=None, return_dtype=pl.String)
-    return words.list.eval(each).list.join(" ", ignore_nulls=True)
+    lists = words.to_arrow()
+    converted = _on_distinct(pl.Series(lists.values), lambda distinct: convert(distinct).replace("", None))
+    rebuilt = pa.LargeListArray.from_arrays(lists.offsets, converted.to_arrow(), mask=lists.is_null())
+    return pl.Series(words.name, rebuilt).list.join(" ", ignore_nulls=True)
+
+
+def _on_distinct(values: pl.Series, convert: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    encoded = values.to_arrow().dictionary_encode()
+    return convert(pl.Series(values.name, encoded.dictionary)).gather(pl.Series(encoded.indices))
 
 
 def readable_names(uses: pl.DataFrame) -> pl.DataFrame:
-    """A `name` for each `id`, given the `papers` of each `spelling`: the commonest one that does not shout."""
+    """A `name` for each `id`, given the `papers` of each `spelling`: the commonest not in capitals."""
     spelling = pl.col("spelling")
     capitals = spelling == spelling.str.to_uppercase()
     # Web of Science writes its own keywords in capitals, and a short one may be an acronym or a word.

@@ -7,8 +7,8 @@ A phrase is a whole run of words between punctuation and connectives. Parts of a
 import polars as pl
 
 from frontwatch.ontology.filler import WORDLIKE, connectives, is_filler, is_modifier
-from frontwatch.ontology.normalise import BREAK, join_prefixes, normalise_words
-from frontwatch.ontology.text import tokens_of
+from frontwatch.ontology.normalise import BREAK, join_prefixes
+from frontwatch.ontology.text import token_words, tokens_of
 
 # A hyphenated compound counts as one word.
 LONGEST_PHRASE = 3
@@ -19,7 +19,8 @@ _PHRASES = pl.Schema({"row": pl.UInt32, "id": pl.String, "spelling": pl.String})
 def title_phrases(titles: pl.Series) -> pl.DataFrame:
     """The phrases of each text, once each: its `row`, the phrase's term as `id`, and a `spelling`.
 
-    >>> title_phrases(pl.Series(["Improving Word Embeddings for Part-of-Speech Tagging"]))["spelling"].to_list()
+    >>> titles = pl.Series(["Improving Word Embeddings for Part-of-Speech Tagging"])
+    >>> title_phrases(titles)["spelling"].to_list()
     ['word embeddings', 'part-of-speech tagging']
     """
     tokens = tokens_of(titles).to_frame("token").with_row_index("row").explode("token")
@@ -52,7 +53,7 @@ def _described(tokens: pl.Series) -> pl.DataFrame:
     wordlike = term.str.contains(WORDLIKE) & ~term.str.contains(rf"\{BREAK}|^\d+(?:th|s)$")
     ends_phrase = ~wordlike | term.is_in(connectives()) | pl.col("token").str.contains(r"[$^_]")
     return (
-        pl.DataFrame({"token": tokens, "words": normalise_words(tokens)})
+        pl.DataFrame({"token": tokens, "words": token_words(tokens)})
         .with_columns(id=words.str.strip_chars(f" {BREAK}"), spelling=spelling)
         .with_columns(ends_phrase=ends_phrase)
         .with_columns(

@@ -6,7 +6,6 @@ import polars as pl
 
 from frontwatch.ontology.counts import NEVER
 from frontwatch.ontology.matcher import Matcher
-from frontwatch.ontology.normalise import normalise_keywords
 from frontwatch.ontology.text import normalise_texts
 from frontwatch.ontology.vocabulary import Vocabulary
 
@@ -19,17 +18,10 @@ def tagged_year() -> pl.Expr:
     return pl.col("year").fill_null(NEVER - 1)
 
 
-def lacks_keywords(papers: pl.DataFrame, telling: pl.Series | None = None) -> pl.Series:
-    """Which papers have no keyword or, given the `telling` terms, none of those."""
-    terms = keyword_terms(papers)
-    rows = terms["row"] if telling is None else terms.filter(pl.col("term").is_in(telling.implode()))["row"]
-    return pl.repeat(True, papers.height, eager=True).scatter(rows.unique(), False)
-
-
-def keyword_terms(papers: pl.DataFrame) -> pl.DataFrame:
-    """The `row` and `term` of each keyword."""
-    given = papers.select("keywords").with_row_index("row").explode("keywords")
-    return given.select("row", term=normalise_keywords(given["keywords"])).drop_nulls()
+def keyword_terms(papers: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
+    """The `row` and `term` of each keyword, given a table of each `spelling`'s term."""
+    given = papers.select(spelling="keywords").with_row_index("row").explode("spelling")
+    return given.join(spellings, on="spelling").drop("spelling")
 
 
 def with_words(papers: pl.DataFrame) -> pl.DataFrame:
@@ -46,17 +38,25 @@ def with_words(papers: pl.DataFrame) -> pl.DataFrame:
 class Tagger:
     """Reads papers with one vocabulary."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._terms = vocabulary.terms
+    def __init__(self, vocabulary: Vocabulary, spellings: pl.DataFrame) -> None:
+        self._keywords = spellings.join(vocabulary.terms.select("term", "topic").drop_nulls(), on="term")
         self._sought = vocabulary.terms.filter(pl.min_horizontal("title", "abstract") < NEVER)
 
     @cached_property
     def _matcher(self) -> Matcher:
         return Matcher(self._sought["term"])
 
+    @cached_property
+    def _described(self) -> pl.DataFrame:
+        """For each sought term, its `topic` and the number of the term that is its `acronym`."""
+        terms = self._sought["term"]
+        initials = terms.str.replace_all(r"(\S)\S*(?: |$)", "${1}")
+        numbers = initials.replace_strict(terms, range(len(terms)), default=None, return_dtype=pl.Int64)
+        return self._sought.select("topic", acronym=pl.when(initials != terms).then(numbers))
+
     def tag(self, papers: pl.DataFrame) -> pl.DataFrame:
         """`source` (the paper), `target` (the topic) and `origin`, given id, year, keywords and any words."""
-        given = keyword_terms(papers).join(self._terms.drop_nulls("topic"), on="term")
+        given = keyword_terms(papers, self._keywords)
         tags = [given.select("row", "topic", origin=pl.lit("keyword"))]
         texts = papers.with_row_index("paper").filter(pl.any_horizontal(pl.col("^.*_words$").is_not_null()))
         if not self._sought.is_empty():
@@ -83,14 +83,16 @@ class Tagger:
     def _hits(self, texts: pl.DataFrame, origin: str) -> pl.DataFrame:
         years = texts.select(tagged_year()).to_series().to_numpy()
         hits = self._matcher.find(texts[f"{origin}_words"], years, self._sought[origin].to_numpy())
-        return hits.with_columns(topic=self._sought["topic"].gather(hits["term"]))
+        return hits.with_columns(self._described[hits["term"]])
 
 
 def _mentions(hits: pl.DataFrame, context: pl.DataFrame) -> pl.DataFrame:
-    """The topics that won a hit, less terms that are part of a longer one elsewhere in the paper.
+    """The topics that won a hit, less terms that are part or acronym of a longer one elsewhere in the paper.
 
-    After "naive Bayes classifiers", a bare "classifiers" is the same thing again.
+    After "naive Bayes classifiers", a bare "classifiers" or "NBC" is the same thing again.
     """
     parts = context.filter("inside").select("row", "term")
-    whole = hits.filter("won").drop_nulls("topic").join(parts, on=["row", "term"], how="anti")
+    acronyms = context.filter("won").select("row", term="acronym")
+    repeats = pl.concat([parts, acronyms])
+    whole = hits.filter("won").drop_nulls("topic").join(repeats, on=["row", "term"], how="anti")
     return whole.group_by("row", "topic").agg(pl.min("start"), mentions=pl.len())

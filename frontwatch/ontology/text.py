@@ -6,9 +6,7 @@ from frontwatch.ontology.normalise import BREAK, join_prefixes, map_words, norma
 
 _COPYRIGHT = r"(?:(?:crown )?copyright:?\s*(?:©|\(c\)|(?:19|20)\d\d)|©|\(c\)\s*(?:19|20)\d\d)"
 _SENTENCE = r"(?:\b\p{Lu}\.|[^.]){0,160}"
-_LINKS = (
-    r"(?:https?|ftp)\s?://\S*|www\.\S+|\S+@\S+\.\S+|doi:\s*\S+|\b10\.\d{4,}/\S+|\S+\.(?:com|org|edu|io)\b\S*"
-)
+_LINKS = r"(?i)\b(?:https?|ftp):\S*|\S*(?://|www\.|@\S+\.|\bdoi:|\b10\.\d{4,}/|\w\.(?:com|org|edu|io)\b)\S*"
 # A notice that follows the text runs to its end; one that leads it is a sentence.
 _CLOSING_NOTICE = rf"(?is)(\w[.?!)]*)\s*{_COPYRIGHT}.{{0,400}}$"
 _NOTICES = (
@@ -17,28 +15,22 @@ _NOTICES = (
 )
 _MARKUP = r"\\[a-zA-Z]+|</?[a-z][a-z:]*>"
 # Once defined, an acronym only repeats the words before it.
-_DEFINED_ACRONYM = r"\s\([A-Z][A-Za-z-]{0,6}[A-Z]s?\)"
-
-
-def without_boilerplate(texts: pl.Series) -> pl.Series:
-    """The texts with punctuation in place of links, copyright lines and markup."""
-    suspect = texts.str.contains_any(
-        ["©", "(c)", "copyright", "published by", "open access", "open-access", "rights reserved"],
-        ascii_case_insensitive=True,
-    ).arg_true()
-    cleaned = texts.gather(suspect).str.replace(_CLOSING_NOTICE, "${1}").str.replace_all(_NOTICES, " . ")
-    return (
-        texts.clone()
-        .scatter(suspect, cleaned)
-        .str.replace_all(_LINKS, " . ")
-        .str.replace_all(_MARKUP, " ")
-        .str.replace_all(_DEFINED_ACRONYM, "")
-    )
+_DEFINED_ACRONYM = r"^\([A-Z][A-Za-z-]{0,6}[A-Z]s?\)"
+_NOTICE_SIGNS = ["©", "(c)", "copyright", "published by", "open access", "open-access", "rights reserved"]
 
 
 def tokens_of(texts: pl.Series) -> pl.Series:
-    """Each text as a list of what stands between its spaces."""
-    return without_boilerplate(texts.cast(pl.String)).str.split(" ")
+    """Each text, less any copyright line, as a list of what stands between its spaces."""
+    texts = texts.cast(pl.String)
+    suspect = texts.str.contains_any(_NOTICE_SIGNS, ascii_case_insensitive=True).arg_true()
+    cleaned = texts.gather(suspect).str.replace(_CLOSING_NOTICE, "${1}").str.replace_all(_NOTICES, " . ")
+    return texts.clone().scatter(suspect, cleaned).str.split(" ")
+
+
+def token_words(tokens: pl.Series) -> pl.Series:
+    """The normalised words of each token. A link is read as punctuation."""
+    plain = tokens.str.replace_all(_LINKS, ".").str.replace_all(f"{_MARKUP}|{_DEFINED_ACRONYM}", " ")
+    return normalise_words(plain)
 
 
 def normalise_texts(texts: pl.Series) -> pl.Series:
@@ -47,4 +39,4 @@ def normalise_texts(texts: pl.Series) -> pl.Series:
     >>> normalise_texts(pl.Series(["Hidden Markov models: see https://example.org/hmm"])).to_list()
     ['| hidden markov model | see | |']
     """
-    return f"{BREAK} " + join_prefixes(map_words(tokens_of(texts), normalise_words)) + f" {BREAK}"
+    return f"{BREAK} " + join_prefixes(map_words(tokens_of(texts), token_words)) + f" {BREAK}"

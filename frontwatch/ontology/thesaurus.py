@@ -31,7 +31,7 @@ class _Entry(NamedTuple):
 
 
 def read_thesaurus(paths: Iterable[str | PathLike[str]]) -> pl.DataFrame:
-    """Each `term` with the `topic` it finally stands for and that topic's `name`, or nulls for a stop term."""
+    """Each `term` with the `topic` it finally stands for and that topic's `name`; null for a stop term."""
     entries: list[_Entry] = []
     for file in input_files(paths):
         data = file.read()

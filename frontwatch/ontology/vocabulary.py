@@ -21,11 +21,14 @@ WORD_PAPERS = 8
 # Among many titles chance alone repeats a phrase, so each of this many phrases raises the bar by a paper.
 PHRASES_FOR_ONE_MORE = 25_000
 
+_SEVERAL_WORDS = pl.col("id").str.contains(" ", literal=True)
+_PADDED = r"^(.+) (?:algorithm|architecture|dataset|method|model|problem|process|scheme|system|tool)$"
+
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`terms`: term, topic (null: it gives none), and the years from which it is sought in a `title` and in an
-    `abstract`. As a keyword, a term always counts. `topics`: id, name, in_ontology.
+    """`topics` has id, name and in_ontology. `terms` has each term, its topic (null if it gives none), and
+    the years from which it is sought in a `title` and in an `abstract`. As a keyword, a term always counts.
     """
 
     terms: pl.DataFrame
@@ -69,36 +72,38 @@ class Vocabulary:
 
 def _used_terms(counts: pl.DataFrame, *, seek: bool) -> pl.DataFrame:
     """Every keyword, and every phrase that has qualified. Beside an ontology, none is sought in text."""
-    term, origin = pl.col("id"), pl.col("origin")
-    keywords = counts.filter(origin == "keyword")
-    found = [keywords.select(term.unique(), title=NEVER, abstract=NEVER)]
+    keywords, titles, abstracts = (
+        counts.filter(origin=origin) for origin in ("keyword", "title", "abstract")
+    )
+    found = [keywords.select(pl.col("id").unique(), title=NEVER, abstract=NEVER)]
     if seek:
-        several_words = term.str.contains(" ", literal=True)
-        in_titles = counts.filter(origin == "title")
-        yearly = in_titles.group_by("year").agg(pl.sum("papers")).sort("year")
-        extra = pl.col("year").replace_strict(
-            yearly["year"],
-            yearly["papers"].cum_sum() // PHRASES_FOR_ONE_MORE,
-            default=0,
-            return_dtype=pl.Int64,
-        )
-        phrase_papers = pl.when(several_words).then(PHRASE_PAPERS + extra).otherwise(WORD_PAPERS + 2 * extra)
-        qualified = pl.concat(
-            [_qualified(keywords, pl.lit(KEYWORD_PAPERS)), _qualified(in_titles, phrase_papers)]
-        )
-        # A single word is as often in an abstract by the way as for its subject.
-        found.append(
-            qualified.select(
-                "id", title="year", abstract=pl.when(several_words).then("year").otherwise(NEVER)
-            )
-        )
-        # What only abstracts vouch for stays out of titles, whose topics must not move with abstract coverage.
-        in_abstracts = _qualified(counts.filter(origin == "abstract", several_words), pl.lit(PHRASE_PAPERS))
-        found.append(in_abstracts.select("id", title=NEVER, abstract="year"))
+        from_titles = _without_padded(_qualified(titles, _papers_for_a_phrase(titles)))
+        qualified = pl.concat([_qualified(keywords, pl.lit(KEYWORD_PAPERS)), from_titles])
+        # An abstract uses a single word in passing as often as for its subject.
+        in_abstracts = pl.when(_SEVERAL_WORDS).then("year").otherwise(NEVER)
+        found.append(qualified.select("id", title="year", abstract=in_abstracts))
+        # A title's topics must not move with the coverage of abstracts.
+        from_abstracts = _without_padded(_qualified(abstracts.filter(_SEVERAL_WORDS), pl.lit(PHRASE_PAPERS)))
+        found.append(from_abstracts.select("id", title=NEVER, abstract="year"))
+    earliest = pl.min("title", "abstract").cast(pl.Int64)
+    return pl.concat(found, how="vertical_relaxed").group_by(term="id").agg(earliest)
+
+
+def _papers_for_a_phrase(titles: pl.DataFrame) -> pl.Expr:
+    yearly = titles.group_by("year").agg(pl.sum("papers")).sort("year")
+    extras = yearly["papers"].cum_sum() // PHRASES_FOR_ONE_MORE
+    extra = pl.col("year").replace_strict(yearly["year"], extras, default=0, return_dtype=pl.Int64)
+    return pl.when(_SEVERAL_WORDS).then(PHRASE_PAPERS + extra).otherwise(WORD_PAPERS + 2 * extra)
+
+
+def _without_padded(phrases: pl.DataFrame) -> pl.DataFrame:
+    """Leave out "machine translation system" if "machine translation" was a phrase by then."""
+    cores = phrases.filter(_SEVERAL_WORDS).select(core="id", core_year="year")
     return (
-        pl.concat(found, how="vertical_relaxed")
-        .group_by(term=term)
-        .agg(pl.min("title", "abstract").cast(pl.Int64))
+        phrases.with_columns(core=pl.col("id").str.extract(_PADDED))
+        .join(cores, on="core", how="left")
+        .filter((pl.col("core_year") > pl.col("year")).fill_null(True))
+        .select("id", "year")
     )
 
 
@@ -117,7 +122,7 @@ def _qualified(counts: pl.DataFrame, needed: pl.Expr) -> pl.DataFrame:
 
 
 def _topics(terms: pl.DataFrame, counts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """The ontology's concepts, the thesaurus's preferred terms, and all other topics under their best spelling."""
+    """The ontology's concepts, the thesaurus's preferred terms, and other topics by their best spelling."""
     given = pl.concat(
         [
             rules.concepts.with_columns(in_ontology=True),
@@ -128,7 +133,7 @@ def _topics(terms: pl.DataFrame, counts: pl.DataFrame, rules: Rules) -> pl.DataF
     ).unique("id", keep="first")
     others = terms.drop_nulls("topic").join(given, left_on="topic", right_on="id", how="anti")
     uses = counts.join(others, left_on="id", right_on="term")
-    # Authors spell a keyword with more care than a title shows, and abstracts are counted already normalised.
+    # A keyword is spelt with more care than a title shows, and abstracts are counted already normalised.
     rank = pl.col("origin").replace_strict({"keyword": 0, "title": 1, "abstract": 2}, return_dtype=pl.Int8)
     best = uses.filter(rank == rank.min().over("topic")).select("spelling", "papers", id="topic")
     return pl.concat([given, readable_names(best).with_columns(in_ontology=False)])
