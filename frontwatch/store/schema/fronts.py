@@ -12,15 +12,28 @@ FRONT = Node(
         "rank": int,
         "size": int,
         "major": bool,
+        "name": str,
         "theme": str,
         "lineage": str,
         "stability": float,
+        "share": float,
+        "trend": float,
+        "state": str,
+        "event": str,
+        "fate": str,
+        "silhouette": float,
         "outdated": bool,
     },
 )
 
 SIMILAR_TO = Link("SIMILAR_TO", PAPER, PAPER, "A paper's ten nearest in its window.", {"weight": float})
-IN_FRONT = Link("IN_FRONT", PAPER, FRONT, "Membership.")
+IN_FRONT = Link(
+    "IN_FRONT", PAPER, FRONT, "Membership. `placed_by` is citations or topics.", {"placed_by": str}
+)
 EVOLVES_TO = Link(
-    "EVOLVES_TO", FRONT, FRONT, "From earlier to later.", {"citations": int, "strength": float, "level": str}
+    "EVOLVES_TO",
+    FRONT,
+    FRONT,
+    "From earlier to later, `gap` windows apart; within a window, from larger to smaller.",
+    {"citations": int, "strength": float, "level": str, "gap": int},
 )

@@ -1,0 +1,1 @@
+"""Research fronts: clusters of each window's papers, their themes, and how they evolve."""

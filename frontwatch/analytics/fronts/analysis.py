@@ -1,0 +1,273 @@
+"""The whole fronts analysis, and its tables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from frontwatch.analytics.fronts.corpus import FrontCorpus
+from frontwatch.analytics.fronts.detect import ClusteredWindow, choose_windows, cluster_windows
+from frontwatch.analytics.fronts.evolution import descents, lineages
+from frontwatch.analytics.fronts.links import evolution_links
+from frontwatch.analytics.fronts.matrices import row_of_entries
+from frontwatch.analytics.fronts.settings import FrontSettings
+from frontwatch.analytics.fronts.summary import summarise
+from frontwatch.analytics.fronts.themes import (
+    LISTED_TERMS,
+    distinctive_terms,
+    enhanced_frequency,
+    front_names,
+    pagerank,
+)
+from frontwatch.analytics.fronts.trends import trends
+from frontwatch.analytics.years import last_complete_year
+from frontwatch.errors import NotEnoughDataError
+from frontwatch.result import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LISTED_PAPERS = 10
+# The default's major fronts are the largest that together cover this much of a window, and any with this share.
+MAJOR_COVERAGE, MAJOR_SHARE = 0.9, 0.02
+_FRONT_COLUMNS = (
+    *("id", "start_year", "end_year", "rank", "size", "major", "name", "theme", "lineage", "stability"),
+    *("share", "trend", "state", "event", "fate", "silhouette", "by_topics"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class FrontAnalysis:
+    """The result's bounded `tables`, and what there is for each paper: `members` and `similar`."""
+
+    tables: dict[str, pl.DataFrame]
+    members: pl.DataFrame
+    paper_ids: pl.Series
+    windows: Sequence[ClusteredWindow]
+
+    def similar(self, window: ClusteredWindow) -> pl.DataFrame:
+        """Each of a window's papers (`source`) with its ten nearest (`target`, `weight`)."""
+        ids, nearest = self.paper_ids[window.span], window.clustering.nearest
+        ends = {"source": ids.gather(row_of_entries(nearest)), "target": ids.gather(nearest.indices)}
+        return pl.DataFrame({**ends, "weight": nearest.data})
+
+
+def detect_fronts(
+    table: pl.DataFrame | pd.DataFrame, *, last_year: int | None = None, **options: Any
+) -> Result:
+    """The fronts of a plain table, with no store. `options` are those of `FrontSettings`.
+
+    The table needs `id`, `year`, and `references` or `keywords`, which are taken as written.
+    Besides the usual tables, the result has `members`, with each paper's front.
+
+    >>> from frontwatch import generate_corpus
+    >>> result = detect_fronts(generate_corpus(1500).table)
+    >>> result["windows"]["fronts"].tolist()
+    [6, 6, 6, 6, 6]
+    """
+    settings = FrontSettings(**options)
+    corpus = FrontCorpus.from_table(table, settings.as_of)
+    last_year = last_year or last_complete_year(corpus.papers_per_year, date.today().year)
+    if last_year is None or corpus.papers.is_empty():
+        raise NotEnoughDataError(
+            "The table has no papers of a year that is over. Add some, or set last_year."
+        )
+    analysis = analyse(corpus, last_year, settings)
+    return summarise({**analysis.tables, "members": analysis.members}, last_year, settings)
+
+
+def analyse(
+    corpus: FrontCorpus, last_year: int, settings: FrontSettings, executor: Executor | None = None
+) -> FrontAnalysis:
+    """Cluster each window, describe the fronts, and link them through time."""
+    years = choose_windows(corpus.papers_per_year, last_year, settings)
+    windows = cluster_windows(corpus, years, settings, executor)
+    papers = _papers(corpus, windows, settings)
+    front_of = papers["front"].to_numpy()
+    members = papers.filter(pl.col("front") >= 0)
+    leading = _leading_papers(members)
+    keywords = _keywords(corpus, papers, settings)
+    fronts = pl.concat(
+        _window_fronts(corpus, window, place, leading, settings)
+        for place, window in enumerate(windows)
+        if window.clustering.count
+    )
+    links = evolution_links(corpus, windows, fronts, front_of, settings)
+    fronts = _with_history(_with_members(fronts, members, keywords, settings), links, settings)
+
+    def named(table: pl.DataFrame, **columns: str) -> pl.DataFrame:
+        ids = {name: fronts["id"].gather(table[column]) for name, column in columns.items()}
+        return table.drop(columns.values()).with_columns(**ids).select(*ids, pl.exclude(*ids))
+
+    tables = {
+        "fronts": fronts.select(_FRONT_COLUMNS),
+        "evolution": named(links, source="source", target="target"),
+        "lineages": _lineage_table(fronts, links),
+        "front_keywords": named(keywords, front_id="front"),
+        "front_papers": named(leading, front_id="front"),
+        "front_years": named(
+            members.group_by("front", "year").agg(papers=pl.len()).sort("front", "year"), front_id="front"
+        ),
+        "windows": pl.DataFrame(
+            [_window_row(window) for window in windows], schema_overrides={"silhouette": float}
+        ),
+    }
+    members = members.select("front", "id", "pagerank", "silhouette", "placed_by")
+    return FrontAnalysis(tables, named(members, front_id="front"), corpus.papers["id"], windows)
+
+
+def _papers(corpus: FrontCorpus, windows: Sequence[ClusteredWindow], settings: FrontSettings) -> pl.DataFrame:
+    """The corpus's papers, each with its front's number in the whole analysis, or -1."""
+    parts, first = [], 0
+    for window in windows:
+        found = window.clustering
+        columns = {
+            "front": np.where(found.labels < 0, -1, found.labels + first),
+            "pagerank": pagerank(window.graph.direct, found.labels, settings.damping),
+            "silhouette": found.silhouette,
+            "by_topics": found.by_topics,
+            "citers": window.graph.in_degree.astype(int),
+            "typicality": found.typicality,
+        }
+        parts.append(pl.DataFrame(columns, nan_to_null=True))
+        first += found.count
+    before_the_first = parts[0].clear(windows[0].span.start)
+    return corpus.papers.hstack(pl.concat([before_the_first, *parts])).with_columns(
+        pl.col("front").fill_null(-1),
+        placed_by=pl.when("by_topics").then(pl.lit("topics")).otherwise(pl.lit("citations")),
+    )
+
+
+def _leading_papers(members: pl.DataFrame) -> pl.DataFrame:
+    """Each front's papers by PageRank; among equals, the most cited and then the most typical."""
+    merits = pl.col("pagerank").round_sig_figs(10), "citers", "typicality"
+    return (
+        members.sort(*merits, descending=True, maintain_order=True)
+        .with_columns(rank=pl.int_range(1, pl.len() + 1).over("front"))
+        .filter(pl.col("rank") <= LISTED_PAPERS)
+        .select("front", "rank", pl.col("id").alias("paper_id"), "title", "year", "doi", "pagerank")
+        .sort("front", "rank")
+    )
+
+
+def _keywords(corpus: FrontCorpus, papers: pl.DataFrame, settings: FrontSettings) -> pl.DataFrame:
+    """Each front's keywords by Eq. 9; topics fill the list of a front that has too few."""
+    fronts, ranks = papers["front"].to_numpy(), papers["pagerank"].to_numpy()
+    sources = dict.fromkeys([corpus.keywords, corpus.topics])
+    keywords, *topics = (enhanced_frequency(terms, fronts, ranks, settings.common_share) for terms in sources)
+    enough = keywords.filter(pl.len().over("front") >= settings.theme_keywords)
+    return (
+        pl.concat(
+            [
+                keywords,
+                *(table.join(enough, on="front", how="anti", maintain_order="left") for table in topics),
+            ]
+        )
+        .filter(pl.struct("front", pl.col("keyword").str.to_lowercase()).is_first_distinct())
+        .select("front", pl.int_range(1, pl.len() + 1).over("front").alias("rank"), "keyword", "score")
+        .filter(pl.col("rank") <= LISTED_TERMS)
+        .sort("front", "rank")
+    )
+
+
+def _window_fronts(
+    corpus: FrontCorpus, window: ClusteredWindow, place: int, leading: pl.DataFrame, settings: FrontSettings
+) -> pl.DataFrame:
+    labels, papers = window.clustering.labels, corpus.papers[window.span]
+    sizes = np.bincount(labels[labels >= 0])
+    ranks, shares = np.arange(1, len(sizes) + 1), sizes / sizes.sum()
+    if settings.method == "paper":
+        major = (ranks <= settings.major_fronts) | (sizes > settings.major_size)
+    else:
+        major = (np.cumsum(shares) - shares < MAJOR_COVERAGE) | (shares >= MAJOR_SHARE)
+    terms = dict(
+        distinctive_terms(corpus.topics, labels, window.span).group_by("front").agg("keyword").iter_rows()
+    )
+    firsts = leading.filter(pl.col("rank") == 1, pl.col("year").is_between(*window.years[:2]))
+    titles = firsts["title"].fill_null(firsts["paper_id"]).to_list()
+    return pl.DataFrame(
+        {
+            "id": [f"F{window.years.start_year}-{rank:02}" for rank in ranks],
+            "window": place,
+            "start_year": window.years.start_year,
+            "end_year": window.years.end_year,
+            "rank": ranks,
+            "size": sizes,
+            "major": major,
+            "name": front_names([terms.get(label, []) for label in range(len(sizes))], titles),
+            "stability": window.clustering.stability,
+            "share": shares,
+        },
+        schema_overrides=dict.fromkeys(["window", "start_year", "end_year"], pl.Int64),
+    ).hstack(trends(labels, papers["year"].to_numpy()))
+
+
+def _with_members(
+    fronts: pl.DataFrame, members: pl.DataFrame, keywords: pl.DataFrame, settings: FrontSettings
+) -> pl.DataFrame:
+    """Add the theme, the mean silhouette, and how many papers were placed by their topics."""
+    themes = keywords.group_by("front").agg(
+        theme=pl.col("keyword").head(settings.theme_keywords).str.join("; ")
+    )
+    scored = members.drop_nulls("silhouette")
+    return (
+        fronts.with_row_index("front")
+        .join(themes, on="front", how="left", maintain_order="left")
+        .with_columns(
+            pl.col("theme").fill_null(""),
+            silhouette=np.bincount(scored["front"], scored["silhouette"]) / np.bincount(scored["front"]),
+            by_topics=np.bincount(members["front"], members["by_topics"]).astype(int),
+        )
+    )
+
+
+def _with_history(fronts: pl.DataFrame, links: pl.DataFrame, settings: FrontSettings) -> pl.DataFrame:
+    """Add `lineage`, `event`, `fate` and `state`. The paper's method follows major fronts only."""
+    followed = pl.col("major") | (settings.method != "paper")
+    is_new = followed & (pl.col("event") == "birth") & (pl.col("window") > pl.col("window").min())
+    return fronts.hstack(lineages(descents(links.filter(gap=1)), fronts.height)).with_columns(
+        lineage=pl.format("L{}", pl.col("lineage") + 1),
+        event=pl.when(followed).then("event"),
+        fate=pl.when(followed, pl.col("window") < pl.col("window").max()).then("fate"),
+        state=pl.when(is_new).then(pl.lit("new")).otherwise("direction"),
+    )
+
+
+def _lineage_table(fronts: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+    """Each lineage under its newest name, with the lineages that it split from and merged into."""
+    descent = descents(links.filter(gap=1))
+    parents = descent.unique("target", keep="first").select(front="target", other="source")
+    heirs = descent.unique("source", keep="first").select(front="source", other="target")
+    for name, relatives in {"split_from": parents, "merged_into": heirs}.items():
+        lineage = relatives.select("front", fronts["lineage"].gather(relatives["other"]).alias(name))
+        fronts = fronts.join(lineage, on="front", how="left", maintain_order="left")
+    return fronts.group_by(id="lineage", maintain_order=True).agg(
+        pl.last("name"),
+        pl.first("start_year"),
+        pl.last("end_year"),
+        pl.len().alias("fronts"),
+        pl.sum("size").alias("papers"),
+        pl.first("split_from"),
+        pl.last("merged_into"),
+    )
+
+
+def _window_row(window: ClusteredWindow) -> dict[str, Any]:
+    found = window.clustering
+    clustered = int((found.labels >= 0).sum())
+    return {
+        **window.years._asdict(),
+        "clustered": clustered,
+        "unclustered": window.years.papers - clustered,
+        "fronts": found.count,
+        "silhouette": float(np.nanmean(found.silhouette)) if clustered else None,
+        "modularity": found.modularity,
+        "basis": found.basis,
+        "by_topics": int(found.by_topics.sum()),
+    }

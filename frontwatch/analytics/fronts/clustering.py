@@ -1,0 +1,162 @@
+"""Clustering one window, by either method. This is the job that threads or a cluster run side by side."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from frontwatch.analytics.fronts.consensus import (
+    consensus,
+    leiden_runs,
+    modularity,
+    neighbour_graph,
+    reassigned,
+    stability,
+)
+from frontwatch.analytics.fronts.fast_greedy import fast_greedy
+from frontwatch.analytics.fronts.leiden import Labels, renumbered
+from frontwatch.analytics.fronts.matrices import membership, unit_rows
+from frontwatch.analytics.fronts.product import Product, silhouette
+from frontwatch.analytics.fronts.settings import FrontSettings
+from frontwatch.analytics.fronts.similarity import (
+    EQUATIONS,
+    neighbourhood_cosine,
+    topic_vectors,
+    topological_product,
+)
+from frontwatch.analytics.fronts.subgraph import Subgraph
+from frontwatch.analytics.topic_corpus import Floats, Mask
+
+NEAREST = 10
+# With fewer of its papers linked by citations than this, a window is clustered by topics.
+LEAST_LINKED_SHARE = 0.2
+_PAPER_METHOD_RUNS = 4
+
+
+class WindowJob(NamedTuple):
+    """A window's citations and its papers x topics matrix."""
+
+    graph: Subgraph
+    topics: sparse.csr_array
+    settings: FrontSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """Clusters are numbered by falling size, and -1 is none. Papers added by topic have no silhouette."""
+
+    labels: Labels
+    by_topics: Mask
+    silhouette: Floats
+    typicality: Floats  # mean similarity to the rest of the cluster
+    nearest: sparse.csr_array
+    stability: Floats
+    modularity: float
+    basis: str = "citations"
+
+    @property
+    def count(self) -> int:
+        return len(self.stability)
+
+
+def cluster_window(job: WindowJob) -> Clustering:
+    """Cluster a window by the method that its settings name."""
+    graph, topics, settings = job
+    if settings.method == "paper":
+        return _by_fast_greedy(graph, settings)
+    return _by_consensus(graph, topics, settings)
+
+
+def paper_clusters(pairs: sparse.csr_array) -> Labels:
+    """Fast greedy on all pairs. A paper similar to nothing is in no cluster."""
+    return _by_falling_size(np.where(np.diff(pairs.indptr) > 0, fast_greedy(pairs), -1))
+
+
+def _by_fast_greedy(graph: Subgraph, settings: FrontSettings) -> Clustering:
+    pairs = EQUATIONS[settings.similarity](graph)
+    labels, similarity = paper_clusters(pairs), Product.of_pairs(pairs)
+    affinity = similarity.affinity(labels)
+    runs = leiden_runs(pairs, [1.0] * _PAPER_METHOD_RUNS, np.random.default_rng(settings.seed))
+    return Clustering(
+        labels,
+        np.zeros(graph.size, bool),
+        silhouette(affinity, labels),
+        affinity.own,
+        similarity.nearest(NEAREST),
+        stability(labels, runs),
+        modularity(pairs, labels),
+    )
+
+
+def _by_consensus(graph: Subgraph, topics: sparse.csr_array, settings: FrontSettings) -> Clustering:
+    vectors, closeness = topic_vectors(topics), neighbourhood_cosine(graph)
+    by_citations = closeness.linked.sum() >= LEAST_LINKED_SHARE * np.count_nonzero(np.diff(vectors.indptr))
+    if not by_citations:
+        closeness = Product.of_rows(vectors)
+    scale = Scale.of(int(closeness.linked.sum()))
+    rng, resolution = np.random.default_rng(settings.seed), settings.resolution * scale.resolution
+    neighbours = neighbour_graph(closeness, scale.neighbours)
+    runs = leiden_runs(neighbours, [resolution] * scale.runs, rng)
+    labels = consensus(neighbours, runs, resolution, rng)
+    similarity = topological_product(graph) if by_citations else closeness
+    labels = _settled(similarity, labels, scale.fewest_papers / max(settings.resolution, 1))
+    affinity = similarity.affinity(labels)
+    placed = np.where(labels < 0, _nearest_by_topics(vectors, labels), labels)
+    ranked = _by_falling_size(placed)
+    clustered = np.where(labels < 0, -1, ranked)
+    return Clustering(
+        ranked,
+        (placed >= 0) & ((labels < 0) | (not by_citations)),
+        silhouette(affinity, labels),
+        affinity.own,
+        similarity.nearest(NEAREST),
+        stability(clustered, runs),
+        modularity(neighbours, clustered),
+        "citations" if by_citations else "topics",
+    )
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What suits a window with a given number of linked papers."""
+
+    neighbours: int
+    resolution: float
+    runs: int
+    fewest_papers: float
+
+    @classmethod
+    def of(cls, papers: int) -> "Scale":
+        # Past 100,000 papers the graph gets thinner and the runs fewer, so that it stays within memory.
+        effort = float(np.clip(100_000 / max(papers, 1), 1 / 3, 1))
+        return cls(
+            neighbours=round(np.clip(0.65 * papers**0.5, 10, 60) * effort),
+            resolution=max(1, (papers / 1500) ** 0.2),
+            runs=round(20 * effort),
+            fewest_papers=papers**0.5 / 2,
+        )
+
+
+def _settled(similarity: Product, labels: Labels, fewest_papers: float) -> Labels:
+    """Break up clusters that are too small, and move papers that are far nearer to another cluster."""
+    sizes = np.bincount(labels[labels >= 0], minlength=1)
+    # Where every cluster is small, the largest still stand.
+    too_small = sizes < max(2, min(fewest_papers, sizes.max() / 4))
+    labels = renumbered(np.where(np.append(too_small, True)[labels], -1, labels))
+    for _ in range(2):
+        labels = reassigned(similarity, labels, 2.5)
+    return labels
+
+
+def _nearest_by_topics(vectors: sparse.csr_array, labels: Labels) -> Labels:
+    """For each paper in no cluster, the one whose summed topics point most nearly its way, or -1."""
+    centres = unit_rows(membership(labels).T.tocsr() @ vectors)
+    return Product(vectors, centres.T.tocsr()).best_columns()
+
+
+def _by_falling_size(labels: Labels) -> Labels:
+    """Equal sizes are ordered by their first paper."""
+    labels = renumbered(labels)
+    _, first, sizes = np.unique(labels[labels >= 0], return_index=True, return_counts=True)
+    return np.append(np.argsort(np.lexsort((first, -sizes))), -1).astype(np.int32)[labels]

@@ -1,0 +1,123 @@
+"""From a corpus to its fronts: windows, clusters, and the links between them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+import polars as pl
+
+from frontwatch import progress
+from frontwatch.analytics.fronts.clustering import Clustering, WindowJob, cluster_window
+from frontwatch.analytics.fronts.corpus import FrontCorpus
+from frontwatch.analytics.fronts.settings import FrontSettings
+from frontwatch.analytics.fronts.similarity import candidate_pairs
+from frontwatch.analytics.fronts.subgraph import Subgraph, citation_subgraph
+from frontwatch.analytics.fronts.windows import Window, time_windows
+from frontwatch.analytics.topic_corpus import rows_of
+from frontwatch.errors import FrontwatchError, NotEnoughDataError
+from frontwatch.executor import Outcome, run_each
+
+# The paper's method holds all similar pairs of a window in memory.
+MOST_PAPERS = 100_000
+MOST_PAIRS = 25_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class ClusteredWindow:
+    """A window, the corpus's rows that are its papers, its subgraph with the works' ids, and its clusters."""
+
+    years: Window
+    span: slice
+    graph: Subgraph
+    works: pl.Series
+    clustering: Clustering
+
+
+def choose_windows(papers_per_year: dict[int, int], last_year: int, settings: FrontSettings) -> list[Window]:
+    """The windows, oldest first. Refuses those that the method cannot handle, before any citation is read."""
+    if settings.from_year is not None and settings.from_year > last_year:
+        raise FrontwatchError(
+            f"--from {settings.from_year} is after the last complete year. Choose {last_year} or earlier."
+        )
+    windows = time_windows(
+        papers_per_year, last_year, settings.window, settings.from_year, settings.min_window_papers
+    )
+    for window in windows:
+        check_size(window, window.papers, "papers", MOST_PAPERS, settings)
+    return windows
+
+
+def check_size(window: Window, count: int, things: str, most: int, settings: FrontSettings) -> None:
+    if settings.method == "paper" and count > most:
+        raise FrontwatchError(
+            f"The window {window} has {count:,} {things}, and the paper's method, which compares all pairs, "
+            f"takes {most:,} at most. Use the default, --method auto, which has no such limit."
+        )
+
+
+def read_subgraphs(
+    corpus: FrontCorpus, windows: Sequence[Window], settings: FrontSettings
+) -> list[tuple[Subgraph, pl.Series]]:
+    """Each window's subgraph and its works' ids."""
+    subgraphs = []
+    with progress.step("Reading citations", sum(window.papers for window in windows)) as advance:
+        # The newest is usually the largest, and so the first to be refused.
+        for window in reversed(windows):
+            graph, works = citation_subgraph(corpus.papers["id"][corpus.span(window)], *corpus.links(window))
+            if settings.method == "paper":
+                check_size(window, candidate_pairs(graph), "pairs to compare", MOST_PAIRS, settings)
+            subgraphs.append((graph, works))
+            advance(window.papers)
+    return subgraphs[::-1]
+
+
+def cluster_windows(
+    corpus: FrontCorpus, windows: Sequence[Window], settings: FrontSettings, executor: Executor | None
+) -> list[ClusteredWindow]:
+    """Cluster each window. Raises NotEnoughDataError if none has a cluster."""
+    subgraphs = read_subgraphs(corpus, windows, settings)
+    graphs = [graph for graph, _ in subgraphs]
+    jobs = window_jobs(corpus, windows, graphs, settings)
+    clusterings = run_newest_first(executor, cluster_window, jobs, "Clustering windows")
+    if not any(clustering.count for clustering in clusterings):
+        raise no_fronts(any(graph.references.nnz for graph in graphs), settings)
+    return [
+        ClusteredWindow(window, corpus.span(window), *subgraph, clustering)
+        for window, subgraph, clustering in zip(windows, subgraphs, clusterings, strict=True)
+    ]
+
+
+def window_jobs(
+    corpus: FrontCorpus, windows: Sequence[Window], graphs: Sequence[Subgraph], settings: FrontSettings
+) -> list[WindowJob]:
+    topics = (rows_of(corpus.topics.tags, corpus.span(window)) for window in windows)
+    return [WindowJob(graph, tags, settings) for graph, tags in zip(graphs, topics, strict=True)]
+
+
+def run_newest_first(
+    executor: Executor | None,
+    work: Callable[[WindowJob], Outcome],
+    jobs: Sequence[WindowJob],
+    description: str,
+) -> list[Outcome]:
+    """The outcomes, oldest first. The newest window is usually the largest, so it must not start last."""
+    return run_each(executor, work, jobs[::-1], description)[::-1]
+
+
+def no_fronts(has_references: bool, settings: FrontSettings) -> NotEnoughDataError:
+    """The error for a corpus in which no window has a cluster."""
+    if has_references:
+        cause, cure = (
+            "No two papers of a window are linked by citations",
+            "Load more papers of the same field",
+        )
+    else:
+        cause, cure = "The papers have no references", "Export them again with their cited references"
+    if settings.method == "paper":
+        return NotEnoughDataError(
+            f"{cause}, so the paper's method has nothing to cluster. {cure}, or use --method auto, "
+            "which falls back on topics."
+        )
+    return NotEnoughDataError(f"{cause}, and they share no topics. {cure}.")

@@ -1,0 +1,175 @@
+"""The Leiden algorithm (Traag, Waltman and van Eck, 2019), with greedy refinement.
+
+It is written here because igraph's holds the GIL and draws on one global random generator, so windows
+could run neither side by side nor repeatably.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy import sparse
+
+from frontwatch.analytics.topic_corpus import Floats
+
+Labels = NDArray[np.int32]
+# Row bounds, neighbours and weights of a symmetric matrix without a diagonal.
+Adjacency = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]
+
+# A move must gain more than rounding can, or two equal choices could take turns for ever.
+_LEAST_GAIN = 1e-9
+
+
+def adjacency(graph: sparse.csr_array) -> Adjacency:
+    """A symmetric matrix as arrays of the one set of types that the kernels are compiled for."""
+    return graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data.astype(np.float32)
+
+
+def leiden(links: Adjacency, strength: Floats, penalty: float, rng: np.random.Generator) -> Labels:
+    """Communities in which each pair of nodes earns its link, less `penalty` times their two strengths.
+
+    With summed link weights as strengths, and the resolution over their total as penalty, this is modularity.
+
+    >>> triangles = sparse.csr_array(np.kron(np.eye(2), 1 - np.eye(3)))
+    >>> labels = leiden(adjacency(triangles), triangles.sum(axis=1), 1 / 12, np.random.default_rng(1))
+    >>> np.bincount(labels).tolist()
+    [3, 3]
+    """
+    node_of = np.arange(len(strength), dtype=np.int32)
+    labels = node_of.copy()
+    while True:
+        order = rng.permutation(len(labels)).astype(np.int32)
+        _move_nodes(*links, strength, penalty, order, labels)
+        parts = renumbered(_refine(*links, strength, penalty, order, labels))
+        part_count = int(parts.max(initial=-1)) + 1
+        if part_count == len(labels):
+            return node_of
+        part_labels = np.empty(part_count, np.int32)
+        part_labels[parts] = renumbered(labels)
+        links = _contract(*links, parts, np.argsort(parts, kind="stable"))
+        strength = np.bincount(parts, strength)
+        node_of, labels = parts[node_of], part_labels
+
+
+def renumbered(labels: Labels) -> Labels:
+    """The same groups, numbered from 0 without gaps; -1, for no group, stays."""
+    used = np.bincount(labels + 1, minlength=1) > 0
+    used[0] = False
+    return (np.cumsum(used, dtype=np.int32) - 1)[labels + 1]
+
+
+@njit(cache=True, nogil=True)
+def _move_nodes(
+    bounds: NDArray[np.int64],
+    neighbours: NDArray[np.int32],
+    weights: NDArray[np.float32],
+    strength: Floats,
+    penalty: float,
+    order: Labels,
+    labels: Labels,
+) -> None:
+    """Move nodes to their best neighbouring community, looking again only where a neighbour has moved."""
+    size = len(labels)
+    total, pull, met = np.zeros(size), np.zeros(size), np.zeros(size + 1, np.int32)
+    queue, settled = np.zeros(size, np.int32), np.zeros(size, np.int32)
+    for node in range(size):
+        total[labels[node]] += strength[node]
+        queue[node] = order[node]
+    head, tail = 0, size
+    while head < tail:
+        node = queue[head % size]
+        head += 1
+        settled[node] = 1
+        count = 0
+        for link in range(bounds[node], bounds[node + 1]):
+            label = labels[neighbours[link]]
+            met[count] = label
+            count += pull[label] == 0
+            pull[label] += weights[link]
+        best = own = labels[node]
+        total[own] -= strength[node]
+        best_gain = pull[own] - strength[node] * (penalty * total[own] - _LEAST_GAIN)
+        for place in range(count):
+            label = met[place]
+            gain = pull[label] - strength[node] * penalty * total[label]
+            pull[label] = 0
+            if gain > best_gain:
+                best, best_gain = label, gain
+        total[best] += strength[node]
+        labels[node] = best
+        if best != own:
+            for link in range(bounds[node], bounds[node + 1]):
+                other = neighbours[link]
+                if settled[other] and labels[other] != best:
+                    settled[other] = 0
+                    queue[tail % size] = other
+                    tail += 1
+
+
+@njit(cache=True, nogil=True)
+def _refine(
+    bounds: NDArray[np.int64],
+    neighbours: NDArray[np.int32],
+    weights: NDArray[np.float32],
+    strength: Floats,
+    penalty: float,
+    order: Labels,
+    labels: Labels,
+) -> Labels:
+    """Connected parts of each community: a node that is still alone joins the part where it gains most."""
+    size = len(labels)
+    total, pull, met = np.zeros(size), np.zeros(size), np.zeros(size + 1, np.int32)
+    parts, joined = np.zeros(size, np.int32), np.zeros(size, np.int32)
+    for node in range(size):
+        parts[node], total[node] = node, strength[node]
+    for node in order:
+        if joined[node]:
+            continue
+        count = 0
+        for link in range(bounds[node], bounds[node + 1]):
+            if labels[neighbours[link]] == labels[node]:
+                part = parts[neighbours[link]]
+                met[count] = part
+                count += pull[part] == 0
+                pull[part] += weights[link]
+        best_gain = 0.0
+        for place in range(count):
+            part = met[place]
+            gain = pull[part] - strength[node] * penalty * total[part]
+            pull[part] = 0
+            if gain > best_gain:
+                parts[node], best_gain = part, gain
+        if parts[node] != node:
+            total[parts[node]] += strength[node]
+            joined[parts[node]] = 1
+    return parts
+
+
+@njit(cache=True, nogil=True)
+def _contract(
+    bounds: NDArray[np.int64],
+    neighbours: NDArray[np.int32],
+    weights: NDArray[np.float32],
+    groups: Labels,
+    by_group: NDArray[np.int64],
+) -> Adjacency:
+    """The links between groups, which are numbered without gaps."""
+    size = len(groups)
+    new_bounds, pull = np.zeros(size + 1, np.int64), np.zeros(size)
+    new_neighbours = np.empty(len(neighbours) + 1, np.int32)
+    new_weights = np.empty(len(neighbours), np.float32)
+    count, group = 0, -1
+    for place in range(size):
+        node = by_group[place]
+        group = groups[node]
+        for link in range(bounds[node], bounds[node + 1]):
+            other = groups[neighbours[link]]
+            if other != group:
+                new_neighbours[count] = other
+                count += pull[other] == 0
+                pull[other] += weights[link]
+        if place == size - 1 or groups[by_group[place + 1]] != group:
+            for link in range(new_bounds[group], count):
+                new_weights[link] = pull[new_neighbours[link]]
+                pull[new_neighbours[link]] = 0
+            new_bounds[group + 1] = count
+    return new_bounds[: group + 2], new_neighbours[:count], new_weights[:count]

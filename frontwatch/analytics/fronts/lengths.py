@@ -1,0 +1,86 @@
+"""Which window length suits a corpus: how well each length clusters, and how old references are."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from frontwatch.analytics.fronts.clustering import WindowJob, cluster_window, paper_clusters
+from frontwatch.analytics.fronts.corpus import FrontCorpus
+from frontwatch.analytics.fronts.detect import (
+    choose_windows,
+    no_fronts,
+    read_subgraphs,
+    run_newest_first,
+    window_jobs,
+)
+from frontwatch.analytics.fronts.product import Product, silhouette
+from frontwatch.analytics.fronts.settings import FrontSettings
+from frontwatch.analytics.fronts.similarity import EQUATIONS
+
+COMPARED_EQUATIONS = (6, 5)
+# Lengths whose mean silhouettes are this close to the best cluster about equally well.
+SILHOUETTE_MARGIN = 0.05
+
+
+def window_silhouettes(
+    corpus: FrontCorpus,
+    last_year: int,
+    lengths: Sequence[int],
+    settings: FrontSettings,
+    executor: Executor | None,
+) -> pl.DataFrame:
+    """The mean silhouette of each window of each length; with the paper's method, under Eq. 6 and Eq. 5."""
+    rows = []
+    for length in sorted(lengths, reverse=True):
+        windows = choose_windows(corpus.papers_per_year, last_year, replace(settings, window=length))
+        graphs = [graph for graph, _ in read_subgraphs(corpus, windows, settings)]
+        for equation in COMPARED_EQUATIONS if settings.method == "paper" else COMPARED_EQUATIONS[:1]:
+            jobs = window_jobs(corpus, windows, graphs, replace(settings, similarity=equation))
+            scores = run_newest_first(executor, _score, jobs, f"{length}-year windows, Eq. {equation}")
+            rows += [
+                (length, equation, *window, *score) for window, score in zip(windows, scores, strict=True)
+            ]
+    counts = dict.fromkeys(["length", "equation", "start_year", "end_year", "papers", "fronts"], pl.Int64)
+    table = pl.DataFrame(rows, {**counts, "silhouette": pl.Float64}, orient="row")
+    if not table["fronts"].sum():
+        raise no_fronts(any(graph.references.nnz for graph in graphs), settings)
+    return table.sort("length", -pl.col("equation"), "start_year")
+
+
+def _score(job: WindowJob) -> tuple[int, float | None]:
+    graph, _, settings = job
+    if settings.method == "paper":
+        pairs = EQUATIONS[settings.similarity](graph)
+        labels = paper_clusters(pairs)
+        scores = silhouette(Product.of_pairs(pairs).affinity(labels), labels)
+    else:
+        found = cluster_window(job)
+        labels, scores = found.labels, found.silhouette
+    fronts = int(labels.max()) + 1
+    return fronts, float(np.nanmean(scores)) if fronts else None
+
+
+def length_summary(windows: pl.DataFrame, lags: pl.DataFrame) -> pl.DataFrame:
+    """For each length and equation, the mean silhouette and the share of references at most that old."""
+    summary = windows.group_by("length", "equation", maintain_order=True).agg(
+        pl.len().alias("windows"), pl.mean("silhouette")
+    )
+    total = lags["citations"].sum()
+    within = [
+        lags.filter(pl.col("lag") <= length)["citations"].sum() / total if total else None
+        for length in summary["length"]
+    ]
+    return summary.with_columns(cited_within=pl.Series(within, dtype=float))
+
+
+def best_length(summary: pl.DataFrame) -> int:
+    """The longest length that clusters about as well as the best: it lets the most citations arrive.
+
+    >>> best_length(pl.DataFrame({"length": [3, 5, 10], "equation": 6, "silhouette": [0.62, 0.6, 0.5]}))
+    5
+    """
+    scored = summary.filter(equation=COMPARED_EQUATIONS[0])
+    return int(max(scored.filter(pl.col("silhouette") >= pl.max("silhouette") - SILHOUETTE_MARGIN)["length"]))

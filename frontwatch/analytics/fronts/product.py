@@ -1,0 +1,195 @@
+"""Similarities held as two sparse factors and multiplied out one row at a time, never as a whole."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy import sparse
+
+from frontwatch.analytics.fronts.leiden import Labels
+from frontwatch.analytics.fronts.matrices import membership, reciprocal, scaled
+from frontwatch.analytics.topic_corpus import Floats, Integers
+
+# A work or topic with more papers than this proposes as neighbours only this many: those it matters most to.
+HUB_PAPERS = 1000
+
+Rows = tuple[NDArray[np.int64], NDArray[np.int32], Floats]
+
+
+class Affinity(NamedTuple):
+    """Each paper's mean similarity to the rest of its cluster, and to the nearest other cluster (or -1)."""
+
+    own: Floats
+    rival: Labels
+    to_rival: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Product:
+    """The similarity `left @ right`, of papers x features and features x papers."""
+
+    left: sparse.csr_array
+    right: sparse.csr_array
+
+    @classmethod
+    def of_rows(cls, vectors: sparse.csr_array) -> Product:
+        """The dot products of a matrix's rows."""
+        return cls(vectors, vectors.T.tocsr())
+
+    @classmethod
+    def of_pairs(cls, similarity: sparse.csr_array) -> Product:
+        """A similarity that is already multiplied out."""
+        return cls(similarity, sparse.eye_array(similarity.shape[0], format="csr"))
+
+    @property
+    def size(self) -> int:
+        return int(self.left.shape[0])
+
+    @property
+    def linked(self) -> NDArray[np.bool_]:
+        """The papers that are similar to any other."""
+        return np.asarray(np.diff(self.left.indptr) > 0)
+
+    def nearest(self, count: int, hub_papers: int = HUB_PAPERS) -> sparse.csr_array:
+        """Each paper's `count` most similar others, as its row. Ties go to lower numbers.
+
+        Time is linear in the features' entries. Only hubs make the choice approximate, never the weights.
+        """
+        proposers = _heaviest_in_rows(self.right, hub_papers)
+        papers = np.arange(self.size, dtype=np.int32)
+        columns, scores, _ = _best_in_rows(*_rows(self.left), *_rows(proposers), self.size, papers, count)
+        found = columns >= 0
+        bounds = np.concatenate([[0], np.cumsum(found.sum(axis=1))]).astype(np.int32)
+        nearest = sparse.csr_array((scores[found], columns[found], bounds), (self.size, self.size))
+        if proposers is not self.right:
+            nearest.data = self._at(nearest)
+        return nearest
+
+    def best_columns(self) -> Labels:
+        """The column of each row's largest entry, or -1."""
+        width, no_column = self.right.shape[1], np.full(self.size, -1, np.int32)
+        return _best_in_rows(*_rows(self.left), *_rows(self.right), width, no_column, 1)[0][:, 0]
+
+    def affinity(self, labels: Labels) -> Affinity:
+        """How each paper stands to the clusters, exactly, from each feature's sums over their members."""
+        members = membership(labels)
+        sizes = np.append(members.sum(axis=0), 0)
+        sums = self.right @ members
+        means = scaled(sums, reciprocal(sizes)[sums.indices])
+        rival, to_rival, with_itself = _best_in_rows(*_rows(self.left), *_rows(means), len(sizes), labels, 1)
+        own = np.maximum(with_itself * sizes[labels] - self._diagonal, 0) * reciprocal(sizes[labels] - 1)
+        return Affinity(own, rival[:, 0], to_rival[:, 0])
+
+    @cached_property
+    def _diagonal(self) -> Floats:
+        return self._at(sparse.eye_array(self.size, format="csr"))
+
+    def _at(self, pairs: sparse.csr_array) -> Floats:
+        """The similarity at each stored entry of `pairs`."""
+        by_paper = _rows(self.right.T.tocsr())
+        return _dot_products(*_rows(self.left), *by_paper, self.left.shape[1], *_rows(pairs)[:2])
+
+
+def silhouette(affinity: Affinity, labels: Integers) -> Floats:
+    """Eq. 11, on Eq. 12's nearest other cluster. A paper alone in its cluster scores 0, and one in none NaN."""
+    scores = (affinity.own - affinity.to_rival) * reciprocal(np.maximum(affinity.own, affinity.to_rival))
+    alone = np.bincount(labels + 1)[labels + 1] == 1
+    return np.where(labels < 0, np.nan, np.where(alone, 0.0, scores))
+
+
+def _rows(matrix: sparse.csr_array) -> Rows:
+    indices, data = np.asarray(matrix.indices, np.int32), np.asarray(matrix.data, float)
+    return matrix.indptr.astype(np.int64), indices, data
+
+
+def _heaviest_in_rows(matrix: sparse.csr_array, most: int) -> sparse.csr_array:
+    hubs = np.flatnonzero(np.diff(matrix.indptr) > most)
+    if not len(hubs):
+        return matrix
+    trimmed = matrix.copy()
+    for hub in hubs:
+        weights = trimmed.data[matrix.indptr[hub] : matrix.indptr[hub + 1]]
+        weights[np.argsort(-weights, kind="stable")[most:]] = 0
+    trimmed.eliminate_zeros()
+    return trimmed
+
+
+@njit(cache=True, nogil=True)
+def _best_in_rows(
+    left_bounds: NDArray[np.int64],
+    features: NDArray[np.int32],
+    left_weights: Floats,
+    right_bounds: NDArray[np.int64],
+    columns: NDArray[np.int32],
+    right_weights: Floats,
+    width: int,
+    apart: Labels,
+    count: int,
+) -> tuple[NDArray[np.int32], Floats, Floats]:
+    """The columns and values of each row's largest entries in the product, and its value in column `apart`."""
+    size = len(apart)
+    best, best_scores, apart_scores = (
+        np.empty((size, count), np.int32),
+        np.zeros((size, count)),
+        np.zeros(size),
+    )
+    scores, met = np.zeros(width), np.zeros(width + 1, np.int32)
+    for row in range(size):
+        met_count = 0
+        for entry in range(left_bounds[row], left_bounds[row + 1]):
+            for link in range(right_bounds[features[entry]], right_bounds[features[entry] + 1]):
+                column = met[met_count] = columns[link]
+                met_count += scores[column] == 0
+                scores[column] += left_weights[entry] * right_weights[link]
+        kept = 0
+        for column in met[:met_count]:
+            score, scores[column] = scores[column], 0
+            if column == apart[row]:
+                apart_scores[row] = score
+                continue
+            place = kept
+            while place and (
+                score > best_scores[row, place - 1]
+                or (score == best_scores[row, place - 1] and column < best[row, place - 1])
+            ):
+                if place < count:
+                    best[row, place], best_scores[row, place] = (
+                        best[row, place - 1],
+                        best_scores[row, place - 1],
+                    )
+                place -= 1
+            if place < count:
+                best[row, place], best_scores[row, place] = column, score
+                kept += kept < count
+        for place in range(kept, count):
+            best[row, place] = -1
+    return best, best_scores, apart_scores
+
+
+@njit(cache=True, nogil=True)
+def _dot_products(
+    left_bounds: NDArray[np.int64],
+    left_features: NDArray[np.int32],
+    left_weights: Floats,
+    right_bounds: NDArray[np.int64],
+    right_features: NDArray[np.int32],
+    right_weights: Floats,
+    width: int,
+    pair_bounds: NDArray[np.int64],
+    partners: NDArray[np.int32],
+) -> Floats:
+    products, spread = np.zeros(len(partners)), np.zeros(width)
+    for row in range(len(pair_bounds) - 1):
+        for entry in range(left_bounds[row], left_bounds[row + 1]):
+            spread[left_features[entry]] = left_weights[entry]
+        for pair in range(pair_bounds[row], pair_bounds[row + 1]):
+            for entry in range(right_bounds[partners[pair]], right_bounds[partners[pair] + 1]):
+                products[pair] += spread[right_features[entry]] * right_weights[entry]
+        for entry in range(left_bounds[row], left_bounds[row + 1]):
+            spread[left_features[entry]] = 0
+    return products
