@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from frontwatch.errors import FrontwatchError
 from frontwatch.store import open_store
+from frontwatch.store.server import Server
+from tests.store.servers import neo4j_client, wipe
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck)
@@ -12,8 +15,9 @@ settings.register_profile(
 settings.load_profile("quick")
 
 # Tests never touch a store that the user's settings name.
-for name in ("FRONTWATCH_DB", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE", "OPENALEX_API_KEY"):
-    os.environ.pop(name, None)
+for name in list(os.environ):
+    if name.startswith(("NEO4J_", "OPENALEX_", "FRONTWATCH_DB", "FRONTWATCH_NEO4J_")):
+        del os.environ[name]
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +34,45 @@ def embedded_store(tmp_path):
         yield store
 
 
-@pytest.fixture(params=["embedded"])
+@pytest.fixture(scope="session", autouse=True)
+def neo4j_home(tmp_path_factory, pytestconfig):
+    """Where the tests' own server lives. Commands that tests run find its password there."""
+    home = pytestconfig.getoption("--scratch-neo4j") or tmp_path_factory.mktemp("neo4j")
+    os.environ["FRONTWATCH_NEO4J_HOME"] = str(home)
+    return home
+
+
+@pytest.fixture(scope="session")
+def neo4j_server(neo4j_home, pytestconfig):
+    """A server of this session's own, started when a test first needs it."""
+    server = Server(neo4j_home)
+    try:
+        try:
+            server.start(port=0, http_port=0, memory=1.5)
+        except FrontwatchError as error:
+            pytest.skip(f"no Neo4j server can be had: {error}")
+        yield server
+    finally:
+        if not pytestconfig.getoption("--scratch-neo4j"):
+            server.stop()
+
+
+@pytest.fixture
+def neo4j_driver(neo4j_server):
+    """Another client of the emptied test server, such as a user's Browser."""
+    with neo4j_client(neo4j_server) as driver:
+        wipe(driver)
+        yield driver
+
+
+@pytest.fixture
+def neo4j_store(neo4j_server, neo4j_driver):
+    """An empty store. Its `location` also serves as `--db`."""
+    with open_store(neo4j_server.running().address) as store:
+        yield store
+
+
+@pytest.fixture(params=["embedded", "neo4j"])
 def store(request):
     """An empty store of each kind in turn."""
     return request.getfixturevalue(f"{request.param}_store")
@@ -38,6 +80,11 @@ def store(request):
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+    parser.addoption(
+        "--scratch-neo4j",
+        type=Path,
+        help="keep the test server running in this folder, whose graph is ERASED",
+    )
 
 
 @pytest.hookimpl(wrapper=True)

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
 
+from frontwatch.errors import FrontwatchError
 from frontwatch.store import guard, packs, tables
 from frontwatch.store.changes import Change
 from frontwatch.store.manifest import Manifest
@@ -20,8 +21,17 @@ if TYPE_CHECKING:
 PATIENCE_SECONDS = 10.0
 
 
+def busy(location: str) -> FrontwatchError:
+    return FrontwatchError(
+        f"Another Frontwatch command is writing to {location}. Try again when it has finished."
+    )
+
+
 class Store(ABC):
     """A Frontwatch graph. One that does not exist yet reads as empty, and the first commit creates it."""
+
+    # Whether users can add their own nodes, properties and relationships.
+    shows_additions = False
 
     def __init__(self) -> None:
         self._one_writer = RLock()
@@ -47,6 +57,10 @@ class Store(ABC):
     @abstractmethod
     def scan(self, shape: Node | Link) -> Iterator[pl.DataFrame]:
         """All of Frontwatch's own nodes or links of a shape, in pieces that have every declared column."""
+
+    @abstractmethod
+    def additions(self) -> pl.DataFrame | None:
+        """The nodes, labels, properties and relationships that users added in Neo4j, if any."""
 
     def kept(self, name: str, columns: Sequence[str] | None = None) -> pl.DataFrame | None:
         """The table that a `Keep` stored under this name, if any."""

@@ -77,4 +77,11 @@ class Keep:
     rows: pl.DataFrame | None
 
 
-Change = Add | Put | Remove | Replace | Annotate | Supersede | Keep
+@dataclass(frozen=True)
+class Graft:
+    """Put back what `Store.additions` gave. A store that cannot show such things keeps them for its next dump."""
+
+    rows: pl.DataFrame
+
+
+Change = Add | Put | Remove | Replace | Annotate | Supersede | Keep | Graft

@@ -5,14 +5,10 @@ from collections.abc import Iterator
 import polars as pl
 
 from frontwatch.store.base import Store
-from frontwatch.store.schema import LINKS, NODES
+from frontwatch.store.manifest import ADDITIONS
+from frontwatch.store.schema import SHAPES
 from frontwatch.store.schema.shape import Link, Node
 from frontwatch.store.tables import column_types
-
-
-def table_name(shape: Node | Link) -> str:
-    """Such as `Paper`, or `Paper-CITES-Reference`."""
-    return shape.name if isinstance(shape, Node) else f"{shape.source.name}-{shape.name}-{shape.target.name}"
 
 
 def declared_table(store: Store, shape: Node | Link) -> pl.DataFrame:
@@ -23,10 +19,10 @@ def declared_table(store: Store, shape: Node | Link) -> pl.DataFrame:
 
 def graph_tables(store: Store) -> Iterator[tuple[str, pl.DataFrame]]:
     """Each declared table by its name, then each kept table as `kept/<name>`."""
-    for shape in (*NODES, *LINKS):
-        yield table_name(shape), declared_table(store, shape)
+    for name, shape in SHAPES.items():
+        yield name, declared_table(store, shape)
     for name in store.kept_names():
-        if (table := store.kept(name)) is not None:
+        if name != ADDITIONS and (table := store.kept(name)) is not None:
             yield f"kept/{name}", table
 
 

@@ -13,6 +13,9 @@ Span = tuple[str, int, int]
 # Where each column of a table lies, in the table's order.
 Spans = dict[str, list[Span]]
 
+# The kept table in which the embedded store carries users' additions.
+ADDITIONS = "additions"
+
 
 @dataclass(frozen=True)
 class Manifest:

@@ -12,9 +12,9 @@ def pattern(shape: Node | Link, source: str = "", target: str = "") -> str:
     return f"(a:`{shape.source.name}`{source})-[n:`{shape.name}`]->(b:`{shape.target.name}`{target})"
 
 
-def equals(names: Iterable[str]) -> str:
+def equals(names: Iterable[str], variable: str = "n") -> str:
     """The condition that each named property equals the parameter of that name."""
-    return " AND ".join(f"n.`{name}` = ${name}" for name in names) or "true"
+    return " AND ".join(f"{variable}.`{name}` = ${name}" for name in names) or "true"
 
 
 def every_column(shape: Node | Link) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from frontwatch.errors import FrontwatchError
-from frontwatch.store.changes import Change, Keep, Remove, Replace, Supersede
+from frontwatch.store.changes import Change, Graft, Keep, Remove, Replace, Supersede
 from frontwatch.store.schema import LINKS
 from frontwatch.store.schema.shape import Link, Node
 
@@ -33,7 +33,7 @@ def conformed(change: Change) -> Change:
     """The change with its rows checked against the schema and cast to the declared types."""
     import polars as pl
 
-    if isinstance(change, Keep):
+    if isinstance(change, Keep | Graft):
         return change
     shape, rows = change.shape, change.rows
     keys, types = key_columns(shape), column_types(shape)

@@ -3,7 +3,6 @@
 import polars as pl
 
 from frontwatch.store.changes import Add, Annotate, Keep, Put, Remove, Replace, Supersede
-from frontwatch.store.contents import table_name
 from frontwatch.store.schema import LINKS, NODES
 from frontwatch.store.schema.corpus import AUTHOR, AUTHORED, CITES_PAPER, CITES_REFERENCE, PAPER, REFERENCE
 from frontwatch.store.schema.forecasts import AREA, RELEVANT_PAPER
@@ -65,7 +64,7 @@ class Model:
         tables = {}
         for shape, rows in self.rows.items():
             table = pl.DataFrame(rows, column_types(shape))
-            tables[table_name(shape)] = table.sort(table.columns).rows()
+            tables[shape.table] = table.sort(table.columns).rows()
         return tables | {f"kept/{name}": rows.rows() for name, rows in self.kept.items() if rows is not None}
 
 

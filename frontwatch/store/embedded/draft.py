@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import glob
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import polars as pl
 
 from frontwatch import progress
-from frontwatch.store.changes import Add, Annotate, Change, Keep, Put, Remove, Replace, Supersede
+from frontwatch.store.changes import Add, Annotate, Change, Graft, Keep, Put, Remove, Replace, Supersede
 from frontwatch.store.embedded.engine import Engine, pack_table
-from frontwatch.store.manifest import Manifest
+from frontwatch.store.manifest import ADDITIONS, Manifest
 from frontwatch.store.packs import Packer
 from frontwatch.store.patterns import equals, every_column, pattern
 from frontwatch.store.schema.shape import Link, Node
@@ -40,7 +41,9 @@ class Draft:
 
         packer = Packer(write_pack)
         for change in changes:
-            if not isinstance(change, Keep):
+            if isinstance(change, Graft):
+                tables[ADDITIONS] = packer.add(change.rows)
+            elif not isinstance(change, Keep):
                 with progress.step(f"Writing {change.shape.name}"):
                     self._apply(change)
             elif change.rows is None:
@@ -77,7 +80,8 @@ class Draft:
         """Write the rows to the scratch file, and give the Cypher literal that names it."""
         with self._file.open("wb") as file:
             rows.write_parquet(file, compression="uncompressed", statistics=False, row_group_size=_ROW_GROUP)
-        escaped = self._file.as_posix().replace("\\", "\\\\").replace("'", "\\'")
+        # The engine takes the name for a pattern.
+        escaped = glob.escape(self._file.as_posix()).replace("\\", "\\\\").replace("'", "\\'")
         return f"'{escaped}'"
 
     def _each(self, rows: pl.DataFrame) -> str:

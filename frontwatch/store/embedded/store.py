@@ -15,7 +15,7 @@ from frontwatch.errors import FrontwatchError
 from frontwatch.store import base, patterns
 from frontwatch.store.changes import Change
 from frontwatch.store.embedded.engine import Engine, declarations, pack_table
-from frontwatch.store.manifest import Manifest
+from frontwatch.store.manifest import ADDITIONS, Manifest
 from frontwatch.store.schema.shape import Link, Node
 
 if TYPE_CHECKING:
@@ -58,6 +58,9 @@ class EmbeddedStore(base.Store):
 
     def scan(self, shape: Node | Link) -> Iterator[pl.DataFrame]:
         yield self.read(f"MATCH {patterns.pattern(shape)} RETURN {patterns.every_column(shape)}")
+
+    def additions(self) -> pl.DataFrame | None:
+        return self.kept(ADDITIONS)
 
     def close(self) -> None:
         with self._mutex:
@@ -156,9 +159,7 @@ class EmbeddedStore(base.Store):
         try:
             lock.acquire(timeout=base.PATIENCE_SECONDS)
         except Timeout:
-            raise FrontwatchError(
-                f"Another Frontwatch command is writing to {self.location}. Try again when it has finished."
-            ) from None
+            raise base.busy(self.location) from None
         except OSError as error:
             raise self._not_written(error) from error
         try:

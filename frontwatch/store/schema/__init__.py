@@ -13,3 +13,4 @@ _declared = dict.fromkeys(
 )
 NODES = tuple(shape for shape in _declared if isinstance(shape, Node))
 LINKS = tuple(shape for shape in _declared if isinstance(shape, Link))
+SHAPES: dict[str, Node | Link] = {node.table: node for node in NODES} | {link.table: link for link in LINKS}

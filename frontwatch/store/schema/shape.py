@@ -15,6 +15,10 @@ class Node:
     properties: Properties = field(default_factory=dict)
     indexed: tuple[str, ...] = ()
 
+    @property
+    def table(self) -> str:
+        return self.name
+
 
 @dataclass(frozen=True, eq=False)
 class Link:
@@ -25,3 +29,8 @@ class Link:
     target: Node
     about: str
     properties: Properties = field(default_factory=dict)
+
+    @property
+    def table(self) -> str:
+        """A name that no other shape has, such as `Paper-CITES-Reference`."""
+        return f"{self.source.name}-{self.name}-{self.target.name}"

@@ -1,0 +1,200 @@
+"""Reading a Neo4j database that others may be writing, and becoming its writer."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from frontwatch import progress
+from frontwatch.errors import FrontwatchError
+from frontwatch.store import base, patterns
+from frontwatch.store.changes import Change
+from frontwatch.store.manifest import Manifest
+from frontwatch.store.neo4j import values
+from frontwatch.store.neo4j.connection import Connection, Outcome, Transaction
+from frontwatch.store.neo4j.ownership import ours
+from frontwatch.store.neo4j.state import CHUNK_LABEL, STATE, State, read_state, writer_is_alive, writer_lock
+from frontwatch.store.schema.shape import Link, Node
+from frontwatch.store.tables import column_types
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from frontwatch.store.neo4j.writer import Writer
+
+_POLL_SECONDS = 0.2
+# A scan sends this many nodes, or their links, in each record: Bolt is slow with many small ones.
+_SCANNED_NODES = 5_000
+
+
+class Neo4jStore(base.Store):
+    """The database at a Bolt address; `NEO4J_USERNAME`, `NEO4J_PASSWORD` and `NEO4J_DATABASE` say how."""
+
+    shows_additions = True
+
+    def __init__(self, address: str) -> None:
+        super().__init__()
+        self._connection = Connection(address)
+        # The generation that reads must see, inside `reading` and `writing`.
+        self._pinned: int | None = None
+        self._pins = 0
+
+    @property
+    def location(self) -> str:
+        return self._connection.location
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        self._pins += 1
+        try:
+            yield
+        finally:
+            self._pins -= 1
+            if not self._pins:
+                self._pinned = None
+
+    def scan(self, shape: Node | Link) -> Iterator[pl.DataFrame]:
+        node, variable = (shape, "n") if isinstance(shape, Node) else (shape.source, "a")
+        types = column_types(shape)
+        with self.reading():
+            starts = self._answer(f"MATCH (n:`{node.name}`) RETURN collect(elementId(n))", {})[1][0][0]
+            for first in range(0, len(starts), _SCANNED_NODES):
+                _, ((rows,),) = self._answer(
+                    f"UNWIND $starts AS start MATCH ({variable}) WHERE elementId({variable}) = start "
+                    f"WITH {variable} SKIP 0 MATCH {patterns.pattern(shape)} WHERE {ours(shape)} "
+                    f"WITH {patterns.every_column(shape)} RETURN collect([`{'`, `'.join(types)}`])",
+                    {"starts": starts[first : first + _SCANNED_NODES]},
+                )
+                yield values.as_declared(shape, rows)
+
+    def additions(self) -> pl.DataFrame | None:
+        from frontwatch.store.neo4j.additions import read_additions
+
+        return self._consistently(read_additions)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _manifest(self) -> Manifest:
+        found = self._consistently(
+            lambda transaction: transaction.run(f"MATCH {STATE} RETURN s.manifest").value()
+        )
+        return Manifest.parse(found[0]) if found else Manifest()
+
+    def _answer(self, cypher: str, parameters: dict[str, Any]) -> tuple[list[str], list[list[Any]]]:
+        def work(transaction: Transaction) -> tuple[list[str], list[list[Any]]]:
+            answer = transaction.run(cypher, parameters)
+            return list(answer.keys()), answer.values()
+
+        return self._consistently(work)
+
+    def _read(self, cypher: str, parameters: dict[str, Any]) -> pl.DataFrame:
+        return values.as_table(*self._answer(cypher, parameters))
+
+    def _read_plain(self, cypher: str, parameters: dict[str, Any]) -> tuple[list[str], list[list[Any]]]:
+        names, rows = self._answer(cypher, parameters)
+        return names, values.plain(rows)
+
+    def _read_chunks(self, pack: str, numbers: range) -> list[bytes]:
+        chunks = self._consistently(lambda transaction: _chunks(transaction, pack, numbers))
+        if len(chunks) < len(numbers):
+            raise FrontwatchError(
+                f"Some of the {CHUNK_LABEL} nodes at {self.location} were deleted, and Frontwatch needs them. "
+                "Restore a dump with --replace, or empty the database and load the files again."
+            )
+        return chunks
+
+    def _state(self) -> State:
+        return self._connection.read(lambda transaction: read_state(transaction, self.location))
+
+    def _consistently(self, work: Callable[[Transaction], Outcome]) -> Outcome:
+        """Do `work` between commits. Neo4j would let it see part of one."""
+
+        def checked(transaction: Transaction) -> list[Outcome]:
+            before = read_state(transaction, self.location)
+            if before.writer not in (None, abandoned):
+                return []
+            if self._pins and self._pinned is None:
+                self._pinned = before.generation
+            if self._pinned not in (None, before.generation):
+                raise FrontwatchError(f"Another command changed {self.location} meanwhile. Run this again.")
+            outcome = work(transaction)
+            return [outcome] if read_state(transaction, self.location) == before else []
+
+        abandoned = None
+        while not (outcomes := self._connection.read(checked)):
+            abandoned = self._await_commit()
+        return outcomes[0]
+
+    def _await_commit(self) -> str | None:
+        """Return once the graph is whole, with the name of a dead writer that had not yet touched it."""
+        deadline = time.monotonic() + base.PATIENCE_SECONDS
+        while (state := self._state()).writer is not None:
+            if self._is_writing:
+                self._recover(state)
+            elif writer_is_alive(self._connection):
+                self._wait(deadline)
+            elif state.journalled:
+                with self._one_writer, writer_lock(self._connection):
+                    self._recover(self._state())
+            else:
+                return state.writer
+        return None
+
+    def _wait(self, deadline: float) -> None:
+        if time.monotonic() > deadline:
+            raise base.busy(self.location)
+        time.sleep(_POLL_SECONDS)
+
+    def _writer(self) -> Writer:
+        from frontwatch.store.neo4j.writer import Writer
+
+        return Writer(
+            self._connection,
+            lambda pack, numbers: self._connection.read(
+                lambda transaction: _chunks(transaction, pack, numbers)
+            ),
+        )
+
+    def _recover(self, state: State) -> None:
+        if state.writer is not None:
+            with progress.step("Finishing an interrupted write"):
+                self._writer().recover(state.generation)
+
+    @contextmanager
+    def _writer_lock(self) -> Iterator[None]:
+        if not self._state().exists:
+            self._refuse_foreign_graph()
+        deadline = time.monotonic() + base.PATIENCE_SECONDS
+        while writer_is_alive(self._connection):
+            self._wait(deadline)
+        with writer_lock(self._connection), self.reading():
+            self._recover(self._state())
+            yield
+
+    def _refuse_foreign_graph(self) -> None:
+        for label in ("Paper", "Author"):
+            if self._connection.rows(f"MATCH (n:{label}) RETURN 1 LIMIT 1") and not self._state().exists:
+                raise FrontwatchError(
+                    f"The database at {self.location} has {label} nodes that Frontwatch did not write, so it was "
+                    "left untouched. Use an empty database (NEO4J_DATABASE), or another server."
+                )
+
+    def _commit(self, changes: Iterator[Change]) -> None:
+        # A generator may read the store, or fail, so it runs before anything is written.
+        listed = list(changes)
+        before = self._manifest()
+        self._pinned = None
+        self._writer().commit(before, listed)
+        self._pinned = before.generation + 1
+
+
+def _chunks(transaction: Transaction, pack: str, numbers: range) -> list[bytes]:
+    found = transaction.run(
+        f"UNWIND $numbers AS number MATCH (c:{CHUNK_LABEL} {{id: $pack + '/' + number}}) RETURN number, c.bytes",
+        pack=pack,
+        numbers=list(numbers),
+    )
+    return [chunk for _, chunk in sorted(found.values())]
