@@ -8,18 +8,23 @@ from frontwatch.ontology.normalise import normalise_keywords
 
 # No phrase runs through one of these: grammar, and the words in which authors talk about their own work.
 _CONNECTIVES = """
-    a about above across after again against al all almost along also although always am among amongst an
-    and another any are aren't around as at au aux avec be because been before behind being below besides
-    between beyond both but by can cannot could d da dans das de dei del della dem den der des despite di
-    did die do does doesn't doing don't done down du due during e each ein eine either el else en enough
-    entre especially et etc even ever every for from further für had has have having he hence her here him
-    his how however i if im in inside instead into is isn't it its itself just l la las le les less let like
-    los many may me might mit more most much must my near need needs neither never no nor not now o of off
-    often on once only onto or other others our out outside over own par para per por pour rather same
-    several shall she should since so some still such sur than that the their them then there therefore
-    these they this those though through throughout thus to too toward towards un una und under une unlike
-    until up upon us vers versus very via von vs was we well were what when where whereas whether which
-    while who whom whose why will with within without would y yes yet you your zu zum zur
+    a about above acquiring across after again against al all almost along also although always am among
+    amongst an and annotating another any análise análisis appendix application apport approche are aren't
+    around as at au aus aux avec be because been before behind bei being beitrag below besides between
+    beyond both but by calculating can cannot cas ce ces cette chez comme como con could creating d da dans
+    das de dei del della dem den der des desde despite di did die distinguishing do does doesn't doing don't
+    done dos down du due during e each ein eine einer eines either el else em en encouraging enough
+    enriching entre especially estudio estudo et etc even ever every for from further für generate had
+    handling harnessing has have having he hence her here him his how however i if im in inside instead into
+    is isn't ist it its itself just l la las le lecture les less let leur leurs like los many may me might
+    mit mitigating more most much must my nach nas ne near need needs neither never no nor nos not now o of
+    off often on once only onto or other others ou our out outside over own où par para partir pas per plus
+    por pour predict que qui rather read sa same se searching selon ses several shall she should since so
+    sobre some sont squib still such sur than that the their them then there therefore these they this those
+    though through throughout thus to too toward towards translating uma un una und under une unifying
+    unlike untersuchung until up upon us utilisation vers versus very via von vs was we well were what when
+    where whereas whether which while who whom whose why will with within without would y yes yet you your
+    zu zum zur étude über
 
     accelerating achieve achieved achieves achieving adapting adding address addressing allow allowing
     allows analyse analysing analyze analyzed analyzing applied apply applying assess assessing associated
@@ -63,35 +68,42 @@ _CONNECTIVES = """
 """
 # Too general to be a topic when alone; "standard model" and "field theory" are fine.
 _GENERAL = """
-    ability accuracy acquisition activity ad adaptation age agent algorithm alternative amount analysis
-    ancient architecture area art artificial automatic average background baseline basis bc beginning
-    behavior benchmark big call capability central century change characterization class classical code
-    collection combination component computation computer concept condition constraint construction content
-    context control cost cue data database dataset date day deep definition degree design detail detection
-    determination deterministic development difference dimensional direct direction discovery distribution
-    document domain driven early east eastern effect efficiency element embedded end engineer engineering
-    environment equation error estimate estimation evaluation event existence exploration extension
-    extraction fact factor feature field focus form formation found foundation function gap generation
-    global goal group human hybrid identification impact implementation influence information input
-    integration interaction interpretation journey kind knowledge label language late later layered learning
-    legacy level life limit limitation line list local machine mean measure measurement mechanism method
-    metric middle model modeling modern name natural nature north northern number object observation old
-    online open operation opportunity order organization origin outcome output parallel parameter pattern
-    people performance period place point position potential power practice prediction presence principle
-    problem procedure process processing production program property quality question range ranging rate
-    ratio recognition record reference region relation relationship representation resource response robust
-    rule sample scalable scale scheme science search selection sense sentence sequence set setting
-    significance simulation site size solution source south southern space stage standard state step
-    stochastic story strategy strong structure subject success support survey system tale target technology
-    term test testing text theory thing time tool topic track tradeoff training treatment trend type
-    understanding unit upper user validation value variation variety version viewpoint way weak west western
-    word work world year
+    ability absence accuracy acquisition action activity ad adaptation affect age agent algorithm
+    alternative amount analyse analysis ancient architecture area art artificial association attribute
+    automatic average back background base baseline basis bc beginning behavior benchmark big bound breaking
+    calculation call capability category center central century change characterization choice circle class
+    classical code cold collection combination complexity component computation computer computing concept
+    condition connection consistency constraint construction content context control core cost coverage
+    creation criterion cue dark data database dataset date day deep definition degree dense dependence
+    derivation design detail detection determination deterministic development difference difficulty
+    dimension dimensional direct direction discovery distance distribution document domain driven early east
+    eastern effect efficiency element embedded end engineer engineering enhancement environment equation
+    equivalence error estimate estimation evaluation event exact existence expansion expert exploration
+    expression extension extraction fact factor feature field finite focus form formalism formation formula
+    formulation found foundation freedom function gap generation global goal group guideline hard hot human
+    hybrid identification ii iii impact implementation index influence information input integration
+    interaction interpretation iv joint journey keyword kind knowledge label language langue late later
+    layered learning legacy level life limit limitation line list local machine mapping matching mean
+    meaning measure measurement mechanism mention method metric middle model modeling modern module modèle
+    mot méthode name natural nature north northern number object observation old online open operation
+    opportunity order organization origin outcome output pair parallel parameter participant pattern people
+    performance period pilot place platform point position possibility potential power practice prediction
+    presence presentation principle probe problem procedure process processing product production program
+    proof property prototype quality question range ranging rare rate ratio realization recognition record
+    reduction reference region relation relationship relevance representation resource response revision
+    robust rule sample scalable scale scenario scheme science scope search selection sense sentence sequence
+    service set setting significance simulation site size solution source south southern space spoken stage
+    standard state step stochastic story strange strategy strong structure subject success summary super
+    support survey system système tale target technology term test testing text texte theorem theory thing
+    time tool toolkit top topic track tradeoff training traitement transformation treatment trend type
+    understanding unit unity university upper usage user utility validation validity value variable
+    variation variety version viewpoint way weak west western width word work world year zero
 """
 # These say nothing before general words: "large scale", "real data set", "theoretical analysis".
 _VAGUE = """
-    basic broad common complete complex computational diverse experimental full future general high higher
-    large larger long low lower multiple numerical objective one optimal overall past real shared short
-    single small sufficient synthetic technical theoretical
+    annual basic broad common complete complex computational diverse experimental full future general high
+    higher large larger long low lower multiple numerical objective one optimal overall past provable
+    qualitative quantitative rapid real shared short single small sufficient synthetic technical theoretical
 """
 # An abstract mostly uses these in passing, so an ontology's term of this one word is sought in titles only.
 _EVERYDAY = """
@@ -112,6 +124,7 @@ _EMPTY_KEYWORDS = """
 """
 # Ontologies list these as acronyms, which running text seldom means.
 _HOMONYMS = "ann cam fir hog ids inn ins mac ode owl rad sat saw sin sip son wan"
+_PADDING = "algorithm|approach|architecture|dataset|method|model|problem|scheme|system|technique|tool"
 _MODIFIER_ENDING = (
     r"(?:..(?:al|ic|ive|ous|[^e]ed|ly|[ai]ble|ular|near|ary|less|ful|wise|ique)"
     r"|\b(?:aware|driven|free|like|specific|independent|dependent))$"
@@ -153,7 +166,7 @@ def _general_words() -> list[str]:
 
 
 def is_filler(term: pl.Expr) -> pl.Expr:
-    """Whether a term is one general word, or has only general and vague words with a vague one among them."""
+    """Whether a term is one general word, or has only general and vague words, a vague one among them."""
     words, word = term.str.split(" "), pl.element()
     vague = word.is_in(_vague_words()) | ~word.str.contains(WORDLIKE)
     nothing_specific = words.list.eval(vague | word.is_in(_general_words())).list.all()
@@ -163,6 +176,11 @@ def is_filler(term: pl.Expr) -> pl.Expr:
 def is_modifier(term: pl.Expr) -> pl.Expr:
     """Whether a term seems to end in an adjective or an adverb, where a topic ends in a noun."""
     return term.str.contains(_MODIFIER_ENDING) & ~term.str.contains(_NOUN_ENDING)
+
+
+def core_of(term: pl.Expr) -> pl.Expr:
+    """For "machine translation system", "machine translation"; null for a term with no such padding."""
+    return term.str.extract(rf"^(.+ .+) (?:{_PADDING})$")
 
 
 def is_stray(term: pl.Expr) -> pl.Expr:

@@ -13,6 +13,8 @@ from frontwatch.ontology.text import token_words, tokens_of
 # A hyphenated compound counts as one word.
 LONGEST_PHRASE = 3
 
+# "SemEval-2022" would debut anew each year.
+_YEAR = r"(?:19|20)\d\d$"
 _PHRASES = pl.Schema({"row": pl.UInt32, "id": pl.String, "spelling": pl.String})
 
 
@@ -50,7 +52,7 @@ def _described(tokens: pl.Series) -> pl.DataFrame:
     bare = pl.col("token").str.replace_all(r"^[^\w]+|[^\w+#]+$", "")
     # Capitals in a title mean nothing, unless a word has them past its first letter.
     spelling = pl.when(bare.str.contains(r"\w\p{Lu}")).then(bare).otherwise(bare.str.to_lowercase())
-    wordlike = term.str.contains(WORDLIKE) & ~term.str.contains(rf"\{BREAK}|^\d+(?:th|s)$")
+    wordlike = term.str.contains(WORDLIKE) & ~term.str.contains(rf"\{BREAK}|^\d+(?:th|s)$|{_YEAR}")
     ends_phrase = ~wordlike | term.is_in(connectives()) | pl.col("token").str.contains(r"[$^_]")
     return (
         pl.DataFrame({"token": tokens, "words": token_words(tokens)})

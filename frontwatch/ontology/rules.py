@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from frontwatch.ontology.filler import is_stray
+from frontwatch.ontology.filler import core_of, is_stray
 
 CONCEPTS = pl.Schema({"id": pl.String, "name": pl.String})
 # A label in another language counts as a keyword, but not `in_text`, where it may be an English word.
 LABELS = pl.Schema({"term": pl.String, "topic": pl.String, "in_text": pl.Boolean})
 # A stop term has no `topic`.
 THESAURUS = pl.Schema({"term": pl.String, "topic": pl.String, "name": pl.String})
+
+_MERE_PADDING = r" (?:algorithm|approach|method|problem|scheme|technique)$"
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,12 @@ class Rules:
         users = pl.concat([thesaurus.select("term", "topic"), targets]).select(
             "term", preferred, in_text=True
         )
-        ontology = labels.with_columns(pl.col("in_text") & ~is_stray(pl.col("term")))
+        # In text, "reinforcement learning method" is "reinforcement learning", if that is a term too.
+        padded = pl.col("term").str.contains(_MERE_PADDING) & core_of(pl.col("term")).is_in(
+            labels["term"].implode()
+        )
+        ontology = labels.with_columns(
+            pl.col("in_text") & ~is_stray(pl.col("term")) & ~padded.fill_null(False)
+        )
         known = pl.concat([users, ontology]).unique("term", keep="first", maintain_order=True)
         return known.with_columns(replaced).with_columns(preferred)

@@ -5,12 +5,12 @@ import polars as pl
 from frontwatch.ontology.normalise import BREAK, join_prefixes, map_words, normalise_words
 
 _COPYRIGHT = r"(?:(?:crown )?copyright:?\s*(?:©|\(c\)|(?:19|20)\d\d)|©|\(c\)\s*(?:19|20)\d\d)"
-_SENTENCE = r"(?:\b\p{Lu}\.|[^.]){0,160}"
+_SENTENCE = r"[^.]{0,160}(?:\.\p{Lu}\.)?"  # to the full stop, or to the end of "B.V."
 _LINKS = r"(?i)\b(?:https?|ftp):\S*|\S*(?://|www\.|@\S+\.|\bdoi:|\b10\.\d{4,}/|\w\.(?:com|org|edu|io)\b)\S*"
 # A notice that follows the text runs to its end; one that leads it is a sentence.
-_CLOSING_NOTICE = rf"(?is)(\w[.?!)]*)\s*{_COPYRIGHT}.{{0,400}}$"
+_CLOSING_NOTICE = rf"(?is)([.?!])\s*{_COPYRIGHT}.{{0,400}}$"
 _NOTICES = (
-    rf"(?i:{_COPYRIGHT}|published by |this is an open.access article|this article is protected by"
+    rf"(?i:{_COPYRIGHT}|(?-i:Published) by |this is an open.access article|this article is protected by"
     rf"|all rights reserved|psyc(?:info|article)s? database record){_SENTENCE}"
 )
 _MARKUP = r"\\[a-zA-Z]+|</?[a-z][a-z:]*>"

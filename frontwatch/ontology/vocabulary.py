@@ -8,7 +8,7 @@ import polars as pl
 
 from frontwatch.ontology.acronyms import acronym_aliases
 from frontwatch.ontology.counts import NEVER
-from frontwatch.ontology.filler import empty_keywords, is_filler, is_modifier, is_passing
+from frontwatch.ontology.filler import core_of, empty_keywords, is_filler, is_modifier, is_passing
 from frontwatch.ontology.normalise import readable_names
 from frontwatch.ontology.rules import Rules
 
@@ -22,13 +22,12 @@ WORD_PAPERS = 8
 PHRASES_FOR_ONE_MORE = 25_000
 
 _SEVERAL_WORDS = pl.col("id").str.contains(" ", literal=True)
-_PADDED = r"^(.+) (?:algorithm|architecture|dataset|method|model|problem|process|scheme|system|tool)$"
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     """`topics` has id, name and in_ontology. `terms` has each term, its topic (null if it gives none), and
-    the years from which it is sought in a `title` and in an `abstract`. As a keyword, a term always counts.
+    the years from which it is sought in a `title` and in an `abstract`. As a keyword, it always counts.
     """
 
     terms: pl.DataFrame
@@ -98,9 +97,9 @@ def _papers_for_a_phrase(titles: pl.DataFrame) -> pl.Expr:
 
 def _without_padded(phrases: pl.DataFrame) -> pl.DataFrame:
     """Leave out "machine translation system" if "machine translation" was a phrase by then."""
-    cores = phrases.filter(_SEVERAL_WORDS).select(core="id", core_year="year")
+    cores = phrases.select(core="id", core_year="year")
     return (
-        phrases.with_columns(core=pl.col("id").str.extract(_PADDED))
+        phrases.with_columns(core=core_of(pl.col("id")))
         .join(cores, on="core", how="left")
         .filter((pl.col("core_year") > pl.col("year")).fill_null(True))
         .select("id", "year")
