@@ -1,0 +1,101 @@
+"""Which person each written name, with its ids, means."""
+
+import polars as pl
+
+from frontwatch.loaders.resolve.clusters import NO_CONFLICT, Clusters, agree, scheme_bits
+from frontwatch.loaders.resolve.fields import ANONYMOUS, letters, plain
+from frontwatch.loaders.resolve.keys import fingerprint, key, optional, short_id
+
+KEYS = ("ids", "full_name", "block")
+# `uses` counts the papers whose author list has this spelling.
+OUTCOMES = pl.Schema({"node": pl.String, "rule": pl.String, "uses": pl.Int64})
+
+# One person may have several ResearcherIDs, so those join people but never part them.
+_EXCLUSIVE_SCHEMES = ("orcid", "scopus", "openalex", "dimensions")
+_PARTICLE = r"(?:van|von|de[nrl]?|della|d[aiu]|dos|la|le|te[nr])"
+# The first form that fits splits a name.
+_NAME_FORMS = (
+    r"^(?P<surname>[^,]+),(?P<given>.*)$",
+    r"^(?P<surname>.*?[^. ]{2}) (?P<given>(?:\p{Lu}\.[ -]?)+|\p{Lu})$",
+    r"^(?P<surname>.*\p{Ll}) (?P<given>\p{Lu}{2,3})$",
+    rf"^(?P<given>.+?)[ .](?P<surname>(?i:{_PARTICLE} )*[^ .]+)\.?$",
+)
+
+
+def split_name(name: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
+    """The surname and given names of "Lee, Ann", "Ann Lee", "A.Lee" or "Lee A.B."."""
+    known = pl.when(~name.str.contains(ANONYMOUS)).then(name.str.replace(r",? (?:Jr|Sr|II|III)\b\.?", ""))
+    first, *others = (
+        pl.when(known.str.contains(form)).then(known.str.extract_groups(form)) for form in _NAME_FORMS
+    )
+    surname, given = (
+        pl.coalesce(form.struct[part] for form in (first, *others)) for part in ("surname", "given")
+    )
+    return surname.fill_null(known).alias("surname"), given.fill_null("").str.strip_chars().alias("given")
+
+
+def signature_key(name: pl.Expr, ids: pl.Expr) -> pl.Expr:
+    return key("key", fingerprint(name), fingerprint(ids).fill_null(0))
+
+
+def describe_authors(signatures: pl.DataFrame) -> pl.DataFrame:
+    """The `KEYS` of distinct signatures (key, name, ids)."""
+    name, surname, given, ids = pl.col("name"), pl.col("surname"), pl.col("given"), pl.col("ids")
+    # "JA" is two initials, but "JO" in "SMITH, JO" cannot be told from them, and is taken so too.
+    abbreviated = given.str.contains(r"^(?:\p{Lu}{1,2}|\p{Lu}[^\P{Lu}AEIOUY]{2,3}|(?:\p{L}(?:[ .-]+|$))+)$")
+    initials = pl.when(abbreviated).then(given).otherwise(given.str.replace_all(r"(\p{L})\p{L}*", "$1"))
+    last_word = fingerprint(letters(plain(surname).str.extract(r"[^ ]+$", 0)))
+    ids_of = ids.str.to_lowercase().str.extract_all(r"[^ ]+:[^ ]+")
+    return (
+        signatures.lazy()
+        .with_columns(*split_name(name))
+        .select(
+            "key",
+            "name",
+            key("full_name", fingerprint(letters(given + surname))),
+            key("block", last_word, fingerprint(letters(given).str.head(1))),
+            initials=key("initials", fingerprint(letters(initials)), fingerprint(letters(surname))),
+            first_name=pl.when(~abbreviated).then(fingerprint(letters(given.str.extract(r"^[^ .]+", 0)))),
+            ids=ids_of.list.eval(fingerprint(pl.element())),
+            schemes=scheme_bits(ids, _EXCLUSIVE_SCHEMES).fill_null(0),
+        )
+        .collect()
+    )
+
+
+def identify_authors(signatures: pl.DataFrame) -> pl.DataFrame:
+    """The `node` of each described signature, and the `rule` that joined it to another."""
+    people = Clusters(signatures.with_columns(one_first_name=agree("first_name").over(optional("block"))))
+    people.join("author id", pl.col("ids"))
+    people.join("full name", pl.col("full_name"), when=NO_CONFLICT & _unambiguous())
+    people.join("full name", pl.when(pl.col("held") == 0, _spelled_or_alone()).then("full_name"))
+    spelled_out = pl.when(pl.col("first_name").is_not_null()).then("cluster")
+    people.join(
+        "initials that fit one person",
+        pl.when("one_first_name", pl.col("block").is_not_null()).then("initials"),
+        when=NO_CONFLICT & spelled_out.min().eq_missing(spelled_out.max()),
+    )
+    rows = people.rows
+    founder = rows.select(pl.col("key").min().over("cluster")).to_series()
+    return rows.select("row", node=short_id("A", founder), rule=people.reasons)
+
+
+def _unambiguous() -> pl.Expr:
+    """Whether a block's name is spelled out, or is all that is known of people with its initial."""
+    return pl.col("one_first_name").all() | pl.col("first_name").is_not_null().any()
+
+
+def _spelled_or_alone() -> pl.Expr:
+    """Whether a row is spelled out itself, or no id has tied it to a fuller name."""
+    spelled = pl.col("first_name").is_not_null()
+    return spelled | ~spelled.any().over("cluster")
+
+
+def author_nodes(signatures: pl.DataFrame) -> pl.DataFrame:
+    """The people (id, name) that some paper lists, each under their fullest spelling."""
+    name = pl.col("name")
+    used = signatures.filter(pl.col("uses").sum().over("node") > 0)
+    best_first = used.sort(
+        name.str.count_matches(r"\p{L}"), name.str.contains(r"\p{Ll}"), name, descending=True
+    )
+    return best_first.unique("node", keep="first").select(id="node", name="name")

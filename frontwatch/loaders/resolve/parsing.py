@@ -1,0 +1,143 @@
+"""Reading a cited reference's fields from its text."""
+
+import polars as pl
+
+_YEAR = r"(?P<year>1[4-9][0-9]{2}|20[0-9]{2})"
+_DOI = r"10\.[0-9]{4,9}/[^ ]+"
+_SOURCE_IDS = {
+    "pmid": r"(?:pmid:? *|pubmed\.ncbi\.nlm\.nih\.gov/)([0-9]+)",
+    "openalex": r"(?:^|openalex\.org/|openalex:? ?)(w[0-9]{4,})$",
+    "lens": r"((?:[0-9]{3}-){4}[0-9]{2}[0-9x])$",
+    "dimensions": r"\b(pub\.[0-9]{6,})",
+    "scopus": r"(2-s2\.0-[0-9]+)$",
+    "wos": r"^wos:([0-9a-z]+)$",
+}
+
+_INITIALS = r"(?:\p{Lu}\p{Ll}?\.[ -]*)+"
+_ET_AL = r"(?:[Ee]t al\.?,? )?"
+_AFTER_COMMAS = rf"(?P<surname>[^,()]+), (?P<given>{_INITIALS}),? (?:(?:& )?[^,()]{{1,40}}, {_INITIALS},? )*"
+_PAGE = r"(?P<page>[A-Za-z]{0,2}[0-9]+)"
+# Each style: how to tell it, then patterns for the fields. The first pattern to give a field wins.
+_PROSE_STYLES = {
+    # Scopus from 2023: "Lee A., Roy B., Title, Source, 12, 3, pp. 45-67, (2020)"
+    r", \([0-9]{4}\)$": (
+        rf"\({_YEAR}\)$",
+        rf"^(?P<surname>[^,;]+?) (?P<given>{_INITIALS})[,;] (?:[^,;]{{1,40}} {_INITIALS}(?:, Jr\.?)?[,;] )*{_ET_AL}(?P<rest>.*)",
+        r"^(?P<surname>[^, ]+(?: [^, ]+){0,2}), (?P<given>\p{Lu}[^, ]*(?: \p{Lu}[^, ]*){0,3}), (?P<rest>.*, .*)",
+        r"^(?P<rest>.*)",
+    ),
+    # Vancouver: "Lee A, Roy B. Title. Source. 2020;12(3):45-67"
+    r"^[^,.]+ \p{Lu}{1,3}[,.] .*\. \(?[0-9]{4}\b[^;:]*[; ] ?[0-9]+[^:]*: ?[A-Za-z]*[0-9]": (
+        rf"^(?P<surname>[^,.]+) (?P<given>\p{{Lu}}{{1,3}})(?:, [^.]*)?\. (?P<title>.+)[.?!] (?P<source>[^.]+)\. "
+        rf"\(?{_YEAR}(?:[^;:]*; ?|\) )(?P<volume>[0-9]+)[^:]*: ?{_PAGE}",
+    ),
+    # APA: "Lee, A., & Roy, B. (2020). Title. Source, 12(3), 45-67"
+    r"\. \([0-9]{4}[a-z]?\)\. ": (
+        rf"^(?P<surname>[^,()]+), (?P<given>\p{{Lu}})[^()]*\({_YEAR}[a-z]?\)\. (?P<title>[^.?!]+)"
+        rf"(?:. (?P<source>[^,]+), (?P<volume>[0-9]+)[^,]*(?:, {_PAGE})?)?",
+    ),
+    # Scopus until 2023: "Lee, A., Roy, B., Title (2020) Source, 12 (3), pp. 45-67"
+    r"\([0-9]{4}\)": (
+        rf"^(?:{_AFTER_COMMAS}{_ET_AL})?(?P<title>.*?) ?\({_YEAR}\) ?(?P<source>.*?)"
+        r"(?:, (?P<volume>[0-9]+)[^,]*)?(?:, pp?\. .*|, ,.*|\. ,.*|, art\. no.*|$)",
+        rf", (?:pp?\.|art\. no\.) {_PAGE}",
+    ),
+}
+_SCOPUS_REST = (
+    r"^(?P<title>.*?)(?:, (?P<source>[^,]*\p{L}{2}[^,]*))??(?:, (?P<volume>[0-9]+)[^,]*(?:, [^,]{1,12})??)?"
+    rf"(?:, pp?\. {_PAGE}[^,]*)?, \([0-9]{{4}}\)$"
+)
+_WOS_OPENING = r"^(?:[^,]*, ){0,2}[0-9]{4}(?:,|$)"
+_WOS_VOLUME = r", [Vv](?:[0-9][^,]*|[IVXLC]+|[A-Z][0-9]+)(?:,|$)"
+_WOS_PAGE = r", (?:[Pp](?:[A-Za-z]{0,6}[0-9][^, ]*|[IVXLCivxlc]+)|ARTN [^,]+)(?:,|$)"
+_FIELDS = ("name", "year", "title", "source", "volume", "page")
+
+
+def source_id_in(text: pl.Expr) -> pl.Expr:
+    """The scheme:value id that a lower-case text gives for a work, if any."""
+    return pl.coalesce(f"{scheme}:" + text.str.extract(pattern) for scheme, pattern in _SOURCE_IDS.items())
+
+
+def _trim_doi(doi: pl.Expr) -> pl.Expr:
+    return doi.str.strip_chars_end(".,;]").str.replace(r"^([^(]*)\)$", "$1")
+
+
+def _web_of_science(references: pl.LazyFrame) -> pl.LazyFrame:
+    """Such as "Lee A, 2020, SOURCE, V12, P45, DOI 10.1/x", where any part may be missing."""
+    text, rest = pl.col("text"), pl.col("rest")
+    regular = (
+        text.str.replace(r"(?:, |^)(?:DOI|PMID) .*", "")
+        .str.replace(r"^([^,]+), ([^,0-9]+), ([0-9]{4}(?:,|$))", "$1 $2, $3")
+        .str.replace(r"^([0-9]{4}, [^0-9])", ", $1")
+    )
+    pieces = regular.str.splitn(", ", 3).struct.rename_fields(["name", "second", "rest"])
+    return (
+        references.with_columns(pieces.alias("pieces"))
+        .unnest("pieces")
+        .with_columns(year=pl.col("second").str.to_integer(strict=False))
+        .with_columns(
+            rest=pl.concat_str(
+                pl.when(pl.col("year").is_null()).then(", " + pl.col("second")),
+                ", " + rest,
+                ignore_nulls=True,
+            )
+        )
+        .with_columns(
+            title=pl.lit(None, pl.String),
+            source=rest.str.replace(f"(?:{_WOS_VOLUME}|{_WOS_PAGE}).*", "").str.slice(2),
+            volume=rest.str.extract(_WOS_VOLUME, 0).str.slice(3),
+            page=rest.str.extract(_WOS_PAGE, 0).str.slice(3).str.strip_prefix("RTN "),
+        )
+    )
+
+
+def _prose(references: pl.DataFrame, patterns: tuple[str, ...]) -> pl.DataFrame:
+    absent = pl.lit(None, pl.String)
+    found = references.with_columns(**dict.fromkeys(("surname", "given", "rest", *_FIELDS), absent))
+    for column, pattern in [*(("text", pattern) for pattern in patterns), ("rest", _SCOPUS_REST)]:
+        groups = found[column].str.extract_groups(pattern).struct.unnest()
+        found = found.with_columns(pl.col(group.name).fill_null(group) for group in groups)
+    # A book has one name, which other sources give as its source.
+    title, source = (pl.col(name).replace("", None) for name in ("title", "source"))
+    return found.with_columns(
+        name=pl.col("surname") + " " + pl.col("given").str.head(1),
+        year=pl.col("year").str.to_integer(),
+        title=pl.coalesce(title, pl.when(pl.col("volume").is_null()).then(source)),
+        source=pl.coalesce(source, title),
+    )
+
+
+def parse_references(references: pl.DataFrame) -> pl.DataFrame:
+    """Add name, year, title, source, volume, page, doi, other_doi and id to a table with a `text`.
+
+    The rows come back in another order.
+
+    >>> parsed = parse_references(pl.DataFrame({"text": ["Lee A, 2020, J SOIL, V12, P45, DOI 10.5555/X"]}))
+    >>> parsed.select("name", "year", "source", "page", "doi").row(0)
+    ('Lee A', 2020, 'J SOIL', '45', '10.5555/x')
+    """
+    text = pl.col("text")
+    bare = ~text.str.contains(" ", literal=True)
+    wos = ~bare & text.str.contains(_WOS_OPENING) & ~text.str.contains(r", \([0-9]{4}\)$")
+    styled = references.with_columns(bare=bare, wos=wos)
+    others = styled.filter(~pl.col("bare"), ~pl.col("wos"))
+    parts = [styled.filter("bare").lazy()]
+    for sign, patterns in _PROSE_STYLES.items():
+        parts.append(_prose(others.filter(text.str.contains(sign)), patterns).lazy())
+        others = others.filter(~text.str.contains(sign))
+    parts.append(_web_of_science(pl.concat([styled.filter("wos"), others]).lazy()))
+    lower, dois = pl.col("lower"), pl.col("dois")
+    return (
+        pl.concat(parts, how="diagonal")
+        .with_columns(lower=text.str.to_lowercase())
+        .with_columns(dois=lower.str.extract_all(_DOI), id=source_id_in(lower))
+        .with_columns(doi=_trim_doi(dois.list.first()), other_doi=_trim_doi(dois.list.last()))
+        .select(
+            *references.columns,
+            *_FIELDS,
+            "doi",
+            pl.when(pl.col("other_doi") != pl.col("doi")).then("other_doi"),
+            "id",
+        )
+        .collect()
+    )

@@ -1,0 +1,156 @@
+"""Which loaded paper, or which outside work, each reference string means."""
+
+import polars as pl
+
+from frontwatch.loaders.resolve.clusters import NO_CONFLICT, Clusters, agree
+from frontwatch.loaders.resolve.fields import ANONYMOUS, citation_keys, initial_key, surname_key, with_derived
+from frontwatch.loaders.resolve.keys import fingerprint, key, optional, short_id
+from frontwatch.loaders.resolve.parsing import parse_references
+
+# Tried in order. A rule links a reference when exactly one loaded paper has the same key.
+_RULES = {
+    "key": "table id",
+    "doi": "DOI",
+    "other_doi": "DOI",
+    "id": "source id",
+    "by_page": "author, year, volume and page",
+    "by_title": "author, year and title",
+    "by_page_any_year": "author, source, volume and page",
+    "by_title_any_year": "author, source and title",
+    "by_page_any_author": "year, source, volume and page",
+    "by_source": "author, year and source",
+}
+# These rules outweigh a DOI that differs from the paper's: many works have two, and many are mistyped.
+_DECISIVE = ("key", "doi", "other_doi", "id", "by_page")
+KEYS = (*_RULES, "by_initials")
+OUTCOMES = pl.Schema({"node": pl.String, "loaded": pl.Boolean, "lead": pl.Boolean, "rule": pl.String})
+DETAILS = ("text", "year", "doi_text")
+
+# The surname ends where the initials begin, or else before the last word.
+_CITED_NAME = r"^(.+?)(?:[ .]((?:\p{L}[ .-]+)*[^ ]+))?$"
+_SERIAL_WORDS = r"(?i)\b(?:journal|proceedings|bulletin|review|annals|transactions|thesis|unpub|report)"
+_HAS_DOI, _HAS_ID = 1, 2
+
+
+def reference_key(text: pl.Expr, in_table: pl.Expr) -> pl.Expr:
+    """A reference string's identity. Only a plain table's references can name a plain table's ids."""
+    return key("key", fingerprint(text), in_table)
+
+
+def _is_vague() -> pl.Expr:
+    """Whether many works could be cited by this very text, as by "[Anonymous], 1999, THESIS"."""
+    source = pl.col("source").fill_null("")
+    located = pl.all_horizontal(pl.col("year", "volume", "page").is_not_null())
+    titled = (
+        pl.col("year").is_not_null()
+        & pl.col("volume").is_null()
+        & source.str.contains(r"^(?:[^ ]+ ){4}.*\p{Ll}")
+        & ~source.str.contains(_SERIAL_WORDS)
+    )
+    long_title = pl.col("title").str.len_chars().fill_null(0) >= 30
+    names_nobody = pl.col("author").is_null() | (pl.col("year").is_null() & (source == ""))
+    own_label = pl.col("in_table") & ~pl.col("text").str.contains(r"(?i)^\[(?:anon|no title)")
+    has_id = pl.any_horizontal(pl.col("doi", "id").is_not_null(), pl.col("text").str.contains("://"))
+    return names_nobody & ~(located | titled | long_title | own_label | has_id)
+
+
+def describe_references(references: pl.DataFrame) -> pl.DataFrame:
+    """The `KEYS` and `DETAILS` of distinct references (key, text, in_table), and whether each is `vague`."""
+    name = pl.when(~pl.col("name").str.contains(ANONYMOUS)).then("name")
+    parsed = with_derived(parse_references(references), "name", parts=name.str.extract_groups(_CITED_NAME))
+    parsed = with_derived(
+        parsed,
+        "parts",
+        author=surname_key(pl.col("parts").struct[0]),
+        initial=initial_key(pl.col("parts").struct[1]),
+    )
+    described = citation_keys(parsed).with_columns(
+        key(
+            "by_initials",
+            "author",
+            optional("initial"),
+            optional("year"),
+            "initials",
+            optional("volume"),
+            optional("page"),
+        ),
+        *(key("doi", fingerprint(pl.col(name))).alias(name) for name in ("doi", "other_doi")),
+        key("id", fingerprint(pl.col("id"))),
+        doi_text="doi",
+        vague=_is_vague(),
+        # The fullest spelling stands for its work.
+        fullness=pl.sum_horizontal(pl.col("doi", "year", "author", "volume", "page").is_not_null()).cast(
+            pl.UInt8
+        ),
+    )
+    return described.select(
+        "key", *(pl.when(~pl.col("vague")).then(name) for name in KEYS[1:]), "fullness", "vague", *DETAILS
+    )
+
+
+def _match_papers(references: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
+    """Add the `paper` that each reference names, if any, and the `rule` that found it."""
+    papers = (
+        records.lazy()
+        .select("cited_as", paper="node", paper_doi=pl.col("doi").min().over("node"))
+        .explode("cited_as")
+        .drop_nulls("cited_as")
+        .unique(["cited_as", "paper"])
+        .filter(pl.col("cited_as").is_unique())
+        .collect()
+    )
+    no_other_doi = (pl.col("doi") == pl.col("paper_doi")).fill_null(True)
+    matches = pl.concat(
+        references.lazy()
+        .select("row", "doi", cited_as=column)
+        .join(papers.lazy(), on="cited_as")
+        .filter(no_other_doi | (column in _DECISIVE))
+        .select("row", "paper", rule=pl.lit(rule))
+        for column, rule in _RULES.items()
+    ).unique("row", keep="first")
+    return references.drop("rule", strict=False).join(
+        matches.collect(), on="row", how="left", maintain_order="left"
+    )
+
+
+def _group_spellings(references: pl.DataFrame) -> Clusters:
+    has_doi, has_id = (pl.col(name).is_not_null() for name in ("doi", "id"))
+    works = Clusters(references.with_columns(schemes=has_doi * _HAS_DOI + has_id * _HAS_ID))
+    works.join(_RULES["doi"], pl.col("doi"), pl.col("other_doi"))
+    works.join(_RULES["id"], pl.col("id"))
+    works.join(_RULES["by_page"], pl.col("by_page"))
+    outside = pl.col("paper").is_null()
+    for column, rule in [("by_title", _RULES["by_title"]), ("by_initials", _RULES["by_source"])]:
+        works.join(rule, pl.when(outside).then(column), when=NO_CONFLICT & agree("by_title"))
+    # Where a block holds several known works, the spellings that could be any of them stay together.
+    unknown = outside & (pl.col("held") == 0) & pl.col("by_title").is_null()
+    works.join(_RULES["by_source"], pl.when(unknown).then("by_source"))
+    return works
+
+
+def identify_references(references: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
+    """The `OUTCOMES` of described references, given the identified records that share keys with them."""
+    works = _group_spellings(_match_papers(references, records))
+    rows = works.rows.with_columns(grouped_by=works.reasons, matched=fingerprint(pl.col("paper")))
+    by_cluster = rows.group_by("cluster").agg(
+        one_paper=agree("matched"),
+        matched_at=pl.col("at").filter(pl.col("matched").is_not_null()).first(),
+        work=pl.coalesce(pl.col("doi").min(), pl.col("id").min(), pl.col("key").min()),
+    )
+    rows = rows.join(by_cluster, on="cluster", maintain_order="left").with_columns(
+        pl.col("paper").fill_null(pl.when("one_paper").then(pl.col("paper").gather("matched_at")))
+    )
+    loaded = pl.col("paper").is_not_null()
+    merit = pl.when(~loaded).then(pl.col("fullness").cast(pl.UInt64) * 2**60 + pl.col("key") // 2**4)
+    return rows.select(
+        "row",
+        node=pl.col("paper").fill_null(short_id("R", rows["work"])),
+        loaded=loaded,
+        lead=(merit == merit.max().over("cluster")).fill_null(False),
+        rule=pl.coalesce(
+            "rule",
+            pl.when(loaded).then(pl.lit("another spelling of the reference")),
+            "grouped_by",
+            pl.when("vague").then(pl.lit("too vague to share")).otherwise(pl.lit("its own text")),
+        ),
+    )
