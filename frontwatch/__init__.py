@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from frontwatch.analytics.fronts.analysis import detect_fronts as detect_fronts
     from frontwatch.errors import FrontwatchError as FrontwatchError
     from frontwatch.errors import NotEnoughDataError as NotEnoughDataError
     from frontwatch.generate import generate_corpus as generate_corpus
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from frontwatch.jobs.networks import year_network as year_network
     from frontwatch.jobs.ontology import fetch_cso as fetch_cso
     from frontwatch.jobs.ontology import load_ontology as load_ontology
+    from frontwatch.jobs.ontology import load_thesaurus as load_thesaurus
+    from frontwatch.jobs.ontology import remove_ontology as remove_ontology
     from frontwatch.jobs.query import query as query
     from frontwatch.jobs.report import write_report as write_report
     from frontwatch.jobs.run import run as run
@@ -41,6 +44,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that a command pays only for the libraries it needs.
 _EXPORTS = {
+    "analytics.fronts.analysis": ("detect_fronts",),
     "errors": ("FrontwatchError", "NotEnoughDataError"),
     "generate": ("generate_corpus",),
     "jobs.audit": ("audit",),
@@ -55,7 +59,7 @@ _EXPORTS = {
     "jobs.harvest": ("count_works", "harvest"),
     "jobs.load": ("load",),
     "jobs.networks": ("window_network", "year_network"),
-    "jobs.ontology": ("fetch_cso", "load_ontology"),
+    "jobs.ontology": ("fetch_cso", "load_ontology", "load_thesaurus", "remove_ontology"),
     "jobs.query": ("query",),
     "jobs.report": ("write_report",),
     "jobs.run": ("run",),
