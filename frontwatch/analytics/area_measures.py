@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -16,16 +16,23 @@ HORIZON = 3
 _BATCH = 10_000_000
 
 
-def area_papers(corpus: TopicCorpus, areas: Sequence[Integers], first: int, last: int) -> Integers:
-    """How many papers of the years `first` to `last` have two or more of each area's topics."""
-    papers_of_topics = corpus.tags_in(first, last).T.tocsr()
-    topics = membership(areas, corpus.topic_count)
+def papers_in_areas(
+    areas: Sequence[Integers], papers_of_topics: sparse.csr_array
+) -> Iterator[sparse.csr_array]:
+    """Areas x papers, in batches of rows, with a 1 where a paper has two or more of the area's topics."""
+    topics = membership(areas, papers_of_topics.shape[0])
     batch = np.cumsum(topics @ np.diff(papers_of_topics.indptr).astype(np.int64)) // _BATCH
-    counts = np.zeros(len(areas), np.int64)
     for start, stop in pairwise([0, *np.flatnonzero(np.diff(batch)) + 1, len(areas)]):
         shared = topics[start:stop] @ papers_of_topics
-        counts[start:stop] = np.diff(np.searchsorted(np.flatnonzero(shared.data >= 2), shared.indptr))
-    return counts
+        shared.data = (shared.data >= 2).astype(np.int32)
+        shared.eliminate_zeros()
+        yield shared
+
+
+def area_papers(corpus: TopicCorpus, areas: Sequence[Integers], first: int, last: int) -> Integers:
+    """How many papers of the years `first` to `last` have two or more of each area's topics."""
+    batches = papers_in_areas(areas, corpus.tags_in(first, last).T.tocsr())
+    return np.concatenate([np.diff(batch.indptr) for batch in batches]).astype(np.int64)
 
 
 def growth(corpus: TopicCorpus, areas: Sequence[Integers], year: int, horizon: int = HORIZON) -> Floats:

@@ -226,8 +226,8 @@ class TopicCorpus:
             .with_columns(pl.col("id").cast(str))
             .drop_nulls("year")
         )
-        tags = _items(frame, "keywords").select(paper="id", topic="keywords", source=pl.lit("keyword"))
-        citations = _items(frame, "references")
+        tags = listed_items(frame, "keywords").select(paper="id", topic="keywords", source=pl.lit("keyword"))
+        citations = listed_items(frame, "references")
         cited_years = (
             citations.join(frame.select("id", citing_year="year"), on="id")
             .join(frame.select(references="id", year="year"), on="references")
@@ -238,7 +238,7 @@ class TopicCorpus:
             frame.select("id", "year", "venue").join(reference_years, on="id", how="left"),
             tags.select(id="topic", name="topic", in_ontology=False).unique(),
             tags,
-            authorships=_items(frame, "authors"),
+            authorships=listed_items(frame, "authors"),
             citations=citations,
         )
 
@@ -278,7 +278,8 @@ def _keep_entries(matrix: sparse.csr_array, wanted: Mask) -> sparse.csr_array:
     return sparse.csr_array((matrix.data[wanted], matrix.indices[wanted], bounds), matrix.shape)
 
 
-def _items(frame: pl.DataFrame, column: str) -> pl.DataFrame:
+def listed_items(frame: pl.DataFrame, column: str) -> pl.DataFrame:
+    """A row of `id` and `column` for each distinct item of a column of lists, or of text split on ";"."""
     items = pl.col(column) if frame[column].dtype == pl.List else pl.col(column).cast(str).str.split(";")
     rows = frame.select("id", items).explode(column).with_columns(pl.col(column).cast(str).str.strip_chars())
     return rows.filter(pl.col(column) != "").unique()

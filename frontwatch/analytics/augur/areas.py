@@ -76,7 +76,9 @@ def topics_of_links(links_of_areas: sparse.csr_array, network: Links) -> sparse.
 
 
 def semantic_filter(areas: Sequence[Integers], in_ontology: Mask, least_share: float) -> list[int]:
-    """Section 5.5: the places of the areas with at least this share of their topics in the ontology."""
+    """Section 5.5: the places of the areas with at least this share of topics in the ontology, if any."""
+    if not in_ontology.any():
+        return list(range(len(areas)))
     return [place for place, topics in enumerate(areas) if in_ontology[topics].mean() >= least_share]
 
 

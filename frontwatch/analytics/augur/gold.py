@@ -90,6 +90,20 @@ class GoldStandard:
         )
         return _first_of_each(table.sort("topic", -pl.col("papers"), "author"), self.settings.pioneers)
 
+    @cached_property
+    def ancestor_sets(self) -> sparse.csr_array:
+        """Topics x their ancestors."""
+        return self._sets(self.ancestors, "ancestor", self.corpus.topic_count)
+
+    @cached_property
+    def pioneer_sets(self) -> sparse.csr_array:
+        """Topics x their first authors."""
+        return self._sets(self.pioneers, "author", len(self.corpus.author_ids))
+
+    def _sets(self, table: pl.DataFrame, column: str, size: int) -> sparse.csr_array:
+        ends = table["topic"].to_numpy(), table[column].to_numpy()
+        return sparse.csr_array((np.ones(table.height, np.int32), ends), (self.corpus.topic_count, size))
+
     def ancestors_of(self, topics: Integers, years: Integers) -> pl.DataFrame:
         """Code 7: the older topics that come closest to sharing all of each topic's papers from its year on."""
         squared_distance = intensity_of_collaboration(self._first_papers(topics, years), self.corpus.tags)
@@ -126,12 +140,6 @@ def intensity_of_collaboration(
     distance = closeness.tocoo()
     distance.data = own[distance.row] - distance.data
     return distance
-
-
-def as_sets(table: pl.DataFrame, column: str, shape: tuple[int, int]) -> sparse.csr_array:
-    """A table of ancestors or pioneers as a matrix of ones, with a row for each topic."""
-    ends = table["topic"].to_numpy(), table[column].to_numpy()
-    return sparse.csr_array((np.ones(table.height, np.int32), ends), shape)
 
 
 def _first_of_each(ordered: pl.DataFrame, most: int) -> pl.DataFrame:

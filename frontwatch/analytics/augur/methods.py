@@ -36,9 +36,7 @@ def find_areas(
         )
     else:
         areas = Areas.ranked_by_summed_pace(_communities(links, method, settings), links)
-    if corpus.in_ontology.any():
-        return areas.chosen(semantic_filter(areas.topics, corpus.in_ontology, settings.ontology_share))
-    return areas
+    return areas.chosen(semantic_filter(areas.topics, corpus.in_ontology, settings.ontology_share))
 
 
 def _communities(links: Links, method: str, settings: AugurSettings) -> list[Integers]:

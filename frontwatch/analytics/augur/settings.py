@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from frontwatch.errors import FrontwatchError
 
 METHODS = ("augur", "clique-percolation", "fast-greedy", "leading-eigenvector", "fuzzy-c-means")
+NO_FLOOR = "augur-no-floor"
+BACKTEST_METHODS = (METHODS[0], NO_FLOOR, *METHODS[1:])
 TOPIC_CHOICES = ("ontology", "keywords", "all")
 
 
@@ -53,7 +55,7 @@ class GoldSettings:
 
     def __post_init__(self) -> None:
         require("debut_papers", self.debut_papers, 1)
-        require("warm_up", self.warm_up, 0, 100)
+        require("warm_up", self.warm_up, 0)
         require("first_years", self.first_years, 1, 50)
         require("ancestors", self.ancestors, 1)
         require("pioneers", self.pioneers, 1)
