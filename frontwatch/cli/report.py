@@ -1,0 +1,47 @@
+"""The commands that write files: `report` and `export`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import frontwatch
+from frontwatch.cli.options import Db, OutputFormat
+from frontwatch.cli.output import show
+from frontwatch.store import open_store
+
+
+class FileFormat(StrEnum):
+    CSV = "csv"
+    PARQUET = "parquet"
+    XLSX = "xlsx"
+
+
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")]
+
+
+def report(
+    out: Out = Path("frontwatch-out"),
+    title: Annotated[
+        str | None, typer.Option(help="The report's heading, such as the name of the field.")
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Write report.html, a briefing on the latest results, with their tables as CSV."""
+    with open_store(db) as store:
+        show(frontwatch.write_report(store, out, title=title), OutputFormat.TABLE, views={})
+
+
+def export(
+    out: Out = Path("frontwatch-export"),
+    file_format: Annotated[
+        FileFormat, typer.Option("--format", case_sensitive=False, help="How to save the tables.")
+    ] = FileFormat.CSV,
+    networks: Annotated[bool, typer.Option(help="Also write each window's and each year's network.")] = True,
+    db: Db = None,
+) -> None:
+    """Write every result as tables for BI tools, and the networks for Gephi and VOSviewer."""
+    with open_store(db) as store:
+        result = frontwatch.export(store, out, file_format=file_format.value, networks=networks)
+    show(result, OutputFormat.TABLE, views={"Tables": result.tables["contents"]})

@@ -1,0 +1,1 @@
+"""Turning results into files for people and other tools: the HTML briefing, tables and networks."""

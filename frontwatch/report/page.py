@@ -1,0 +1,109 @@
+"""The briefing: one HTML file that holds its own styles, scripts and data."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib.resources import files
+
+import polars as pl
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from frontwatch import __version__
+from frontwatch.report import wording
+from frontwatch.report.forecast import forecast_section
+from frontwatch.report.fronts import fronts_section
+from frontwatch.report.rows import MOST_YEARS, Row, rows
+from frontwatch.report.text import doi_url
+from frontwatch.report.trust import backtest_section, track_section
+from frontwatch.result import Result
+
+_STYLES = ("page", "parts", "media")
+# They run as one script, in this order.
+_SCRIPTS = ("drawing", "charts", "network", "evolution", "figures", "selection", "search")
+_LIBRARIES = {"d3.min.js": "d3.LICENSE", "plot.umd.min.js": "plot.LICENSE"}
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Everything that a report tells. At least one of the three results is there."""
+
+    title: str | None
+    coverage: pl.DataFrame
+    venues: pl.DataFrame
+    ties: pl.DataFrame
+    fronts: Result | None
+    forecast: Result | None
+    backtest: Result | None
+
+
+def render(findings: Findings) -> str:
+    """The page. Its policy lets only its own scripts run, and lets it fetch nothing."""
+    scripts = [
+        f"/*\n{_asset('vendor', licence)}*/\n{_asset('vendor', name)}" for name, licence in _LIBRARIES.items()
+    ]
+    scripts.append("{\n" + "\n".join(_asset("scripts", f"{name}.js") for name in _SCRIPTS) + "}")
+    results = {kind: getattr(findings, kind) for kind in ("fronts", "forecast", "backtest")}
+    return (
+        _templates()
+        .get_template("report.html")
+        .render(
+            title=findings.title,
+            version=__version__,
+            results={kind: result for kind, result in results.items() if result},
+            corpus=_corpus(findings),
+            fronts=findings.fronts and fronts_section(findings.fronts, findings.ties),
+            forecast=findings.forecast and forecast_section(findings.forecast),
+            track=findings.forecast and track_section(findings.forecast),
+            backtest=findings.backtest and backtest_section(findings.backtest),
+            style="\n".join(_asset("styles", f"{name}.css") for name in _STYLES),
+            scripts=scripts,
+            script_hashes=[b64encode(sha256(script.encode()).digest()).decode() for script in scripts],
+        )
+    )
+
+
+def _asset(folder: str, name: str) -> str:
+    return (files(__package__) / folder / name).read_text(encoding="utf-8")
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"doi_url": doi_url, **wording.FILTERS}
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return templates
+
+
+def _corpus(findings: Findings) -> Row:
+    coverage = findings.coverage
+    papers = int(coverage["papers"].sum())
+    years = rows(coverage.filter(pl.col("year") > pl.col("year").max() - MOST_YEARS))
+    fields = {"with_references": "references", "with_keywords": "keywords", "with_abstract": "an abstract"}
+    return {
+        "papers": papers,
+        "span": (coverage["year"].min(), coverage["year"].max()),
+        "venues": rows(findings.venues, longest=80),
+        "shares": {name: int(coverage[column].sum()) / papers for column, name in fields.items()},
+        "bars": [
+            {
+                "year": row["year"],
+                "value": row["papers"],
+                "marked": True,
+                "tip": f"{row['year']}: {row['papers']:,}",
+            }
+            for row in years
+        ],
+        "series": [
+            {
+                "name": name,
+                "is_null": False,
+                "points": [(row["year"], round(row[column] / row["papers"], 3)) for row in years],
+            }
+            for column, name in fields.items()
+        ],
+    }

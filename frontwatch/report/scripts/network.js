@@ -1,0 +1,113 @@
+// Labelled networks: an area's topics, and the map of a window's fronts.
+
+const SETTLING_TICKS = 300;
+const MOST_SEPARATING_PASSES = 400;
+
+// Push the boxes (a circle and its label) apart, each pair along the axis on which it overlaps least.
+function separate(nodes, width, height) {
+  for (let pass = 0, crowded = true; crowded && pass < MOST_SEPARATING_PASSES; pass++) {
+    crowded = false;
+    for (const [place, a] of nodes.entries()) {
+      for (const b of nodes.slice(place + 1)) {
+        const overlap = { x: (a.width + b.width) / 2 - Math.abs(a.x - b.x), y: (a.height + b.height) / 2 - Math.abs(a.y - b.y) };
+        if (overlap.x <= 0 || overlap.y <= 0) continue;
+        // Boxes squeezed against the sides can only give way vertically.
+        const axis = overlap.x < overlap.y && pass < MOST_SEPARATING_PASSES / 2 ? "x" : "y";
+        const push = (a[axis] < b[axis] ? -1 : 1) * (overlap[axis] / 2 + 0.5);
+        a[axis] += push;
+        b[axis] -= push;
+        crowded = true;
+      }
+    }
+    for (const node of nodes) {
+      node.x = Math.max(node.width / 2, Math.min(width - node.width / 2, node.x));
+      node.y = Math.max(node.height / 2, Math.min(height - node.height / 2, node.y));
+    }
+  }
+}
+
+// Place the nodes, and give the height they need. D3's simulation is seeded, so the layout repeats.
+function layOut(nodes, links, width) {
+  const strongest = d3.max(links, (link) => link.weight) || 1;
+  for (const link of links) link.relative = Math.max(0, link.weight) / strongest;
+  for (const node of nodes) {
+    node.width = Math.max(2 * node.radius, ...node.lines.map(textWidth)) + 10;
+    node.height = 2 * node.radius + node.lines.length * LINE_HEIGHT + 8;
+  }
+  const springs = d3.forceLink(links).id((node) => node.id).distance(40).strength((link) => 0.1 + 0.6 * link.relative);
+  d3.forceSimulation(nodes)
+    .force("links", springs)
+    .force("charge", d3.forceManyBody().strength(-220))
+    .force("x", d3.forceX().strength(0.08))
+    .force("y", d3.forceY().strength(0.08))
+    .stop()
+    .tick(SETTLING_TICKS);
+  const height = Math.round(Math.max(190, (2.6 * d3.sum(nodes, (node) => node.width * node.height)) / width));
+  for (const [axis, room, size] of [["x", width, "width"], ["y", height, "height"]]) {
+    const margin = Math.max(d3.max(nodes, (node) => node[size]) / 2, room / (nodes.length + 1));
+    const stretch = d3.scaleLinear(d3.extent(nodes, (node) => node[axis]), [margin, room - margin]);
+    for (const node of nodes) node[axis] = stretch(node[axis]);
+  }
+  separate(nodes, width, height);
+  for (const node of nodes) node.y -= (node.lines.length * LINE_HEIGHT) / 2;
+  return height;
+}
+
+function network(nodes, links, width) {
+  const svg = createSvg(width, layOut(nodes, links, width));
+  svg
+    .append("g")
+    .attr("stroke", "#c3ccd6")
+    .selectAll("line")
+    .data(links)
+    .join("line")
+    .attr("x1", (link) => link.source.x)
+    .attr("y1", (link) => link.source.y)
+    .attr("x2", (link) => link.target.x)
+    .attr("y2", (link) => link.target.y)
+    .attr("stroke-width", (link) => 0.7 + 3.3 * link.relative);
+  const marks = svg
+    .append("g")
+    .attr("text-anchor", "middle")
+    .selectAll("a")
+    .data(nodes)
+    .join("a")
+    .attr("href", (node) => node.href)
+    .attr("tabindex", (node) => node.href && -1)
+    .attr("transform", (node) => `translate(${node.x},${node.y})`);
+  marks.append("title").text((node) => node.tip);
+  marks
+    .append("circle")
+    .attr("r", (node) => node.radius)
+    .attr("fill", (node) => node.look.fill)
+    .attr("stroke", (node) => node.look.stroke);
+  marks.append("text").attr("dy", "0.35em").attr("fill", (node) => node.look.text).text((node) => node.number);
+  marks
+    .append("text")
+    .attr("y", (node) => node.radius + FONT_SIZE + 1)
+    .attr("stroke", "white")
+    .attr("stroke-width", 3)
+    .attr("stroke-linejoin", "round")
+    .attr("paint-order", "stroke")
+    .call(writeLines, 0);
+  return svg.node();
+}
+
+function topicNetwork({ topics, links }, width) {
+  const nodes = topics.map(({ id, name }) => ({ id, tip: name, lines: wrap(name, 115, 3), radius: 6, look: STATES.growing }));
+  return network(nodes, links, width);
+}
+
+// On a phone the fronts carry only their numbers, which the table beside the map explains.
+function frontMap({ fronts, links }, width) {
+  const narrow = width < NARROW;
+  const radius = d3.scaleSqrt([0, d3.max(fronts, (front) => front.size)], [0, narrow ? 22 : 34]);
+  const nodes = fronts.map((front) => ({
+    ...front,
+    href: `#${front.id}`,
+    lines: narrow && fronts.length > 10 ? [] : wrap(front.name, 140, 3),
+    radius: Math.max(9, radius(front.size)),
+    look: stateLook(front.state),
+  }));
+  return withLegend(network(nodes, links, width), stateKeys(fronts));
+}

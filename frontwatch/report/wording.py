@@ -1,0 +1,63 @@
+"""How the report writes numbers. A missing one is a dash."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any
+
+MISSING = "–"
+_SPARK_WIDTH, _SPARK_HEIGHT = 48, 16
+
+
+def number(value: float | None, form: str = ",") -> str:
+    """The value in a format, with a true minus sign.
+
+    >>> number(12345), number(-0.126, "+.2f"), number(None)
+    ('12,345', '−0.13', '–')
+    """
+    return MISSING if value is None else format(value, form).replace("-", "−")
+
+
+def percent(share: float | None) -> str:
+    """A share in whole percent, never rounded to none or all unless it is.
+
+    >>> [percent(share) for share in (0, 0.002, 0.4, 0.998, 1)]
+    ['0%', '<1%', '40%', '>99%', '100%']
+    """
+    if share is not None and 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if share is not None and 0.995 <= share < 1 else number(share, ".0%")
+
+
+def counted(count: int, thing: str) -> str:
+    """Such as "1 paper" or "1,200 papers"."""
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def span(years: Sequence[int]) -> str:
+    """A first and a last year, or the one year."""
+    return "–".join(map(str, dict.fromkeys(years)))
+
+
+def setting(value: Any) -> str:
+    """A parameter as plain text. The keys of a mapping that share a value are listed together.
+
+    >>> setting({"2019": ["title"], "2020": ["title"], "2021": ["title", "abstract"]})
+    '2019, 2020: title; 2021: title, abstract'
+    """
+    if isinstance(value, dict):
+        runs = groupby(value, key=lambda key: setting(value[key]))
+        return "; ".join(f"{', '.join(keys)}: {shared}" for shared, keys in runs)
+    return ", ".join(map(setting, value)) if isinstance(value, list) else str(value)
+
+
+def spark_points(values: Sequence[float]) -> str:
+    """The points of a small line that runs from zero to the highest value."""
+    top, step = max(values) or 1, _SPARK_WIDTH / (len(values) - 1)
+    return " ".join(
+        f"{place * step:.0f},{_SPARK_HEIGHT * (1 - value / top):.1f}" for place, value in enumerate(values)
+    )
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    function.__name__: function for function in (number, percent, counted, span, setting, spark_points)
+}
