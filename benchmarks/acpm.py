@@ -59,9 +59,7 @@ def measure(name):
         paces = dict(zip(ends, links.pace.tolist(), strict=True))
         expected, slow_wall, slow_cpu = timed(lambda: literal.acpm(paces))
         assert literal.plain(areas) == [area[:2] for area in expected]
-        print(
-            f"  literal, same areas: {slow_wall:.1f} s ({slow_cpu:.1f} s CPU), {slow_cpu / cpu:.0f} times as long"
-        )
+        print(f"  literal, same areas: {slow_wall:.1f} s, {slow_cpu / cpu:.0f} times the CPU")
 
 
 if __name__ == "__main__":

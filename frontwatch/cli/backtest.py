@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -125,9 +126,7 @@ def backtest(
             last_year=last_year,
             topics=topics,
             scheduler=scheduler,
-            augur=augur,
-            debuts=debuts,
-            scoring=scoring,
+            **asdict(augur) | asdict(debuts) | asdict(scoring),
         )
     show(result, output_format, table, views=backtest_views(result))
 
@@ -205,8 +204,7 @@ def dynamics(
             to_year=to_year,
             last_year=last_year,
             topics=topics,
-            settings=settings,
-            debuts=debuts,
+            **asdict(settings) | asdict(debuts),
         )
     show(result, output_format, table, views=None if topic is None else _portrait_views(result))
 

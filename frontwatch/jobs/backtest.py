@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -16,6 +17,7 @@ from frontwatch.analytics.augur.settings import (
     AugurSettings,
     EvaluationSettings,
     GoldSettings,
+    share_out,
 )
 from frontwatch.analytics.augur.trial import Tables, Trial
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
@@ -42,15 +44,17 @@ def backtest(
     last_year: int | None = None,
     topics: str | None = None,
     scheduler: str | None = None,
-    augur: AugurSettings = AugurSettings(),
-    debuts: GoldSettings = GoldSettings(),
-    scoring: EvaluationSettings = EvaluationSettings(),
+    **options: Any,
 ) -> Result:
-    """Score `methods` (by default all) and the nulls on each forecast year, and write the debuts to the graph.
+    """Score `methods` (by default all) and the nulls on each forecast year, and write debuts to the graph.
 
-    The years default to the latest eleven whose outcomes are known.
+    The years default to the latest eleven whose outcomes are known. `options` are those of `AugurSettings`,
+    `GoldSettings` and `EvaluationSettings`, such as `min_papers`, `ancestors` and `thresholds`.
     """
     chosen = _known_methods(methods)
+    finding, debuting, scoring_options = share_out(options, AugurSettings, GoldSettings, EvaluationSettings)
+    augur, debuts = AugurSettings(**finding), GoldSettings(**debuting)
+    scoring = EvaluationSettings(**scoring_options)
     scoring = replace(scoring, thresholds=tuple(sorted(set(scoring.thresholds))))
     with store.writing(), open_executor(scheduler) as executor:
         last_year, last_year_note = choose_last_year(store, last_year)
@@ -130,8 +134,8 @@ def _forecast_years(
     for option, year in (("--from", first), ("--to", last)):
         if year is not None and not earliest <= year <= latest:
             raise FrontwatchError(
-                f"{option} {year} cannot be backtested: a year needs {gold.settings.warm_up} years of topics up "
-                f"to it and {scoring.lead} complete years after it. Choose from {earliest} to {latest}."
+                f"{option} {year} cannot be backtested: a year needs {gold.settings.warm_up} years of topics "
+                f"up to it and {scoring.lead} complete years after it. Choose from {earliest} to {latest}."
             )
     if last is None:
         last = max(min(latest, last_year - scoring.horizon), earliest if first is None else first)

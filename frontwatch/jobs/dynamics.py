@@ -1,17 +1,18 @@
-"""What went on among a topic's closest topics before its debut, and whether debutants differ from the rest."""
+"""What went on among a topic's closest topics before its debut, and whether debutants differ in it."""
 
 from __future__ import annotations
 
 from dataclasses import asdict
 from difflib import get_close_matches
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from frontwatch.analytics.augur.dynamics import Surroundings, growth_index, students_t, study_groups
 from frontwatch.analytics.augur.gold import NEVER, GoldStandard
-from frontwatch.analytics.augur.settings import DynamicsSettings, GoldSettings
+from frontwatch.analytics.augur.settings import DynamicsSettings, GoldSettings, share_out
 from frontwatch.analytics.topic_corpus import TopicCorpus
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.executor import run_each
@@ -37,13 +38,15 @@ def dynamics(
     to_year: int | None = None,
     last_year: int | None = None,
     topics: str | None = None,
-    settings: DynamicsSettings = DynamicsSettings(),
-    debuts: GoldSettings = GoldSettings(),
+    **options: Any,
 ) -> Result:
     """One topic's ancestors, steepest cliques and triad census before its debut, or before `year`.
 
     With no topic, the debutants of `from_year` to `to_year` against established topics. Nothing is written.
+    `options` are those of `DynamicsSettings` and `GoldSettings`, such as `sizes`, `floors` and `seed`.
     """
+    studying, debuting = share_out(options, DynamicsSettings, GoldSettings)
+    settings, debuts = DynamicsSettings(**studying), GoldSettings(**debuting)
     if topic is None and year is not None:
         raise FrontwatchError(
             "--year is for one topic. Name a TOPIC, or bound the study with --from and --to."
@@ -62,7 +65,8 @@ def dynamics(
     for option, asked in (("--year", year), ("--from", from_year), ("--to", to_year)):
         if asked is not None and not gold.first_debut_year <= asked <= last_year:
             raise FrontwatchError(
-                f"{option} {asked} lacks earlier or later papers. Choose from {gold.first_debut_year} to {last_year}."
+                f"{option} {asked} lacks earlier or later papers. "
+                f"Choose from {gold.first_debut_year} to {last_year}."
             )
     # By default, the latest year whose debutants have had all their first years.
     latest = max(last_year - debuts.first_years + 1, from_year or gold.first_debut_year)
@@ -194,8 +198,9 @@ def _study(gold: GoldStandard, first: int, last: int, settings: DynamicsSettings
     debutants, established = study_groups(gold, first, last, settings)
     if min(len(debutants), len(established)) < 2:
         raise NotEnoughDataError(
-            f"The study needs two debutants and two established topics, and {first}-{last} has {len(debutants)} "
-            f"and {len(established)}. Try other years with --from and --to, a lower --steady-papers, or a TOPIC."
+            f"The study needs two debutants and two established topics, and {first}-{last} has "
+            f"{len(debutants)} and {len(established)}. Try other years with --from and --to, "
+            "a lower --steady-papers, or a TOPIC."
         )
     cases = [("debutant", *case) for case in debutants] + [("established", *case) for case in established]
     observed = pl.concat(run_each(None, partial(_observe, gold.corpus, settings), cases, "Measuring topics"))
@@ -216,7 +221,7 @@ def _study(gold: GoldStandard, first: int, last: int, settings: DynamicsSettings
         f"{(significant < 0).sum()} at p < {_SIGNIFICANCE}."
     )
     caution = (
-        "Each topic's closest topics are chosen with hindsight, so a difference does not show that debuts can "
-        "be forecast; frontwatch backtest tests that."
+        "Each topic's closest topics are chosen with hindsight, so a difference does not show that debuts "
+        "can be forecast; frontwatch backtest tests that."
     )
     return headline, {"tests": tests, "topics": observed}, [caution], {"from_year": first, "to_year": last}

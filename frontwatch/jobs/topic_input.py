@@ -45,7 +45,7 @@ class TopicInput:
         return self._view(self.sources(year), self._unsettled_since(year))
 
     def corpus_from_store(self, store: Store, year: int, span: int = SPAN) -> TopicCorpus:
-        """`corpus_for(year)`, with the co-occurrence networks of its last `span` years taken from the graph."""
+        """`corpus_for(year)`, with the co-occurrence networks of its last `span` years from the graph."""
         sources, since = self.sources(year), self._unsettled_since(year)
         topic_ids = self.corpus.topic_ids
         if since is not None:
@@ -71,7 +71,8 @@ class TopicInput:
         corpus = self.corpus_for(year)
         if overtagged := int(corpus.overtagged[corpus.years <= year].sum()):
             notes.append(
-                f"Papers with over {MOST_TOPICS_ON_A_PAPER} topics count as having none; there are {overtagged:,}."
+                f"A paper with over {MOST_TOPICS_ON_A_PAPER} topics counts as having none. "
+                f"There are {overtagged:,} such papers."
             )
         return [note for note in notes if note]
 
@@ -86,7 +87,7 @@ class TopicInput:
         return np.asarray(debut_years(self._view(sources, None), 1) < year)
 
     def _view(self, sources: Sources, since: int | None) -> TopicCorpus:
-        """The tags from these sources, without the topics that only fuller records `since` a year have shown."""
+        """The tags from these sources, less the topics that only fuller records `since` a year show."""
         if (sources, since) not in self._views:
             topics = None if since is None else self._older(sources, since)
             self._views[sources, since] = self.corpus.restricted(sources, topics)

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import frontwatch
 from frontwatch.analytics.augur.methods import find_areas
-from frontwatch.analytics.augur.settings import BACKTEST_METHODS, DynamicsSettings, EvaluationSettings
+from frontwatch.analytics.augur.settings import BACKTEST_METHODS
 from frontwatch.analytics.topic_corpus import SOURCES
 from frontwatch.cli.app import app
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
@@ -91,7 +91,8 @@ def test_a_backtest_with_an_ontology_writes_the_gold_standard(store, tmp_path):
     ]
     ancestors = store.read(
         "MATCH (a:Topic)-[r:ANCESTOR_OF]->(t:Topic) "
-        "RETURN r.rank AS rank, a.name AS a, t.name AS t, t.hard_debut AS hard, t.soft_debut AS soft ORDER BY rank"
+        "RETURN r.rank AS rank, a.name AS a, t.name AS t, t.hard_debut AS hard, t.soft_debut AS soft "
+        "ORDER BY rank"
     )
     assert ancestors.rows() == [
         (rank, name, "biochar", 2010, 2010) for rank, name in enumerate(["clay", "loam", "peat"], 1)
@@ -168,9 +169,8 @@ def test_a_dask_cluster_gives_the_same_tables(planted, result):
 
 
 def test_the_last_years_have_no_growth_yet(planted):
-    scoring = EvaluationSettings(thresholds=(0.25,))
     years = frontwatch.backtest(
-        planted, methods=["augur"], from_year=2021, to_year=2022, scoring=scoring
+        planted, methods=["augur"], from_year=2021, to_year=2022, thresholds=[0.25]
     ).tables["years"]
     assert years.filter(method="augur")["growth"].is_null().to_list() == [False, True]
     assert "precision_25" in years.columns
@@ -184,6 +184,7 @@ def test_the_last_years_have_no_growth_yet(planted):
         ({"from_year": 1990}, "--from 1990 cannot be backtested"),
         ({"from_year": 2015, "to_year": 2012}, "Swap them"),
         ({"topics": "phrases"}, "--topics cannot be 'phrases'"),
+        ({"min_paper": 1}, "no option 'min_paper'"),
         ({"last_year": 2005}, "needs 7 years"),
     ],
 )
@@ -209,7 +210,7 @@ def test_the_dynamics_of_a_planted_debut(planted):
 
 
 def test_the_study_tests_each_size_and_floor(planted):
-    result = frontwatch.dynamics(planted, settings=DynamicsSettings(sample=15))
+    result = frontwatch.dynamics(planted, sample=15)
     tests, topics = result.tables["tests"], result.tables["topics"]
     assert tests.select("size", "floor").rows() == [
         (20, None),

@@ -18,7 +18,7 @@ from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus
 
 @dataclass(frozen=True, eq=False)
 class Surroundings:
-    """Eq. 3.3 and 3.4: a topic's closest `topics`, closest first, and their network in each of the `years`."""
+    """Eq. 3.3 and 3.4: a topic's closest `topics`, closest first, and their network in each of `years`."""
 
     topics: Integers
     years: range
@@ -40,7 +40,7 @@ class Surroundings:
         return cls(topics, years, counts, upper + upper.transpose(0, 2, 1))
 
     def clique_paces(self, size: int) -> tuple[Integers, Floats]:
-        """Eq. 3.7 for each triangle of the closest `size` topics that is whole in some year, steepest first."""
+        """Eq. 3.7 for each triangle of the closest `size` topics that is ever whole, steepest first."""
         triples = _triples(min(size, len(self.topics)))
         first, second, third = triples.T
         linked = self.link_papers > 0

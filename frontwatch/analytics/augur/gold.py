@@ -82,7 +82,7 @@ class GoldStandard:
 
     @cached_property
     def pioneers(self) -> pl.DataFrame:
-        """Code 10, the authors with most papers in each debutant's first years: topic, author, papers, rank."""
+        """Code 10, those with most papers in each debutant's first years: topic, author, papers, rank."""
         first_papers = self._first_papers(self.debutants, self.soft_debut[self.debutants])
         written = (sum(first_papers[1:], first_papers[0]) @ self.corpus.authors).tocoo()
         table = pl.DataFrame(
@@ -105,7 +105,7 @@ class GoldStandard:
         return sparse.csr_array((np.ones(table.height, np.int32), ends), (self.corpus.topic_count, size))
 
     def ancestors_of(self, topics: Integers, years: Integers) -> pl.DataFrame:
-        """Code 7: the older topics that come closest to sharing all of each topic's papers from its year on."""
+        """Code 7: the older topics that come closest to sharing each topic's papers from its year on."""
         squared_distance = intensity_of_collaboration(self._first_papers(topics, years), self.corpus.tags)
         row, related = squared_distance.coords
         older = (self.soft_debut[related] < years[row]) & (related != topics[row])
@@ -129,7 +129,7 @@ class GoldStandard:
 def intensity_of_collaboration(
     yearly_papers: list[sparse.csr_array], tags: sparse.csr_array
 ) -> sparse.coo_array:
-    """Eq. 5.1, squared, between each topic's yearly papers p and those c it shares with each related topic."""
+    """Eq. 5.1, squared, between each topic's yearly papers p and those c that it shares with another."""
     # Σ(p - c)² = Σp² - Σc(2p - c), and the second sum is zero for topics that never meet.
     own = np.zeros(yearly_papers[0].shape[0], np.int64)
     closeness = sparse.csr_array((len(own), tags.shape[1]), dtype=np.int64)

@@ -99,7 +99,7 @@ def skill(years: pl.DataFrame, measures: Sequence[str]) -> pl.DataFrame:
 
 
 def mean_and_interval(yearly: Floats) -> tuple[float, float, float]:
-    """The mean of yearly values and its 95% t interval, widened as far as neighbouring years move together."""
+    """The mean of yearly values and its 95% t interval, widened as far as adjacent years move together."""
     from scipy.special import stdtrit
 
     mean, deviations = float(yearly.mean()), yearly - yearly.mean()
