@@ -19,6 +19,7 @@ from frontwatch.ontology.counts import (
     phrase_counts,
     total,
 )
+from frontwatch.ontology.filler import empty_keywords
 from frontwatch.ontology.rules import Rules
 from frontwatch.ontology.tagging import Tagger, keyword_terms, tagged_year, with_words
 from frontwatch.ontology.text import normalise_texts
@@ -134,10 +135,14 @@ def _stored_vocabulary(store: Store) -> Vocabulary:
 
 
 def _only_text_to_read(papers: pl.DataFrame, spellings: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Blank the text of papers whose keywords give their topics. Beside an ontology, one must be in it."""
+    """Blank the text of papers with a keyword that gives a topic: beside an ontology, one of its own."""
+    meanings = rules.meanings()
     if rules.has_ontology:
-        of_concepts = rules.meanings().join(rules.concepts, left_on="topic", right_on="id", how="semi")
+        of_concepts = meanings.join(rules.concepts, left_on="topic", right_on="id", how="semi")
         spellings = spellings.join(of_concepts, on="term", how="semi")
+    else:
+        topic = pl.col("term").replace(meanings["term"], meanings["topic"])
+        spellings = spellings.filter(~topic.is_in(empty_keywords()))
     tells = pl.element().is_in(spellings["spelling"].implode())
     has_keywords = pl.col("keywords").list.eval(tells).list.any().fill_null(False)
     return papers.with_columns(pl.when(~has_keywords).then(pl.col("title", "abstract")))

@@ -45,7 +45,7 @@ def build_ontology(triples: pl.DataFrame, language: str = "en") -> Ontology:
     keys = _concept_keys(triples, pl.concat([hierarchy, equivalents, preferences, contributions]))
     labels = _labels(triples, keys, language)
     concepts = _named(keys, labels)
-    unlabelled = concepts.height - labels["key"].n_unique()
+    unlabelled = keys.join(labels, on="key", how="anti")["key"].str.contains("://").sum()
 
     alternatives = _alternatives(labels, concepts)
     equivalents = pl.concat([equivalents, _links(triples, _MATCHES), _between(alternatives, "of", "key")])

@@ -139,37 +139,26 @@ _NOUN_ENDING = (
 WORDLIKE = r"\p{L}\w|\w\p{L}|\p{L}[+#]|[^\x00-\u2e7f]"
 
 
+@cache
 def _terms(words: str) -> list[str]:
     return normalise_keywords(pl.Series(words.split())).drop_nulls().unique().sort().to_list()
 
 
-@cache
 def connectives() -> list[str]:
     """The words that end a phrase."""
     return _terms(_CONNECTIVES)
 
 
-@cache
 def empty_keywords() -> list[str]:
     """The keywords that are not topics."""
     return _terms(_EMPTY_KEYWORDS)
 
 
-@cache
-def _vague_words() -> list[str]:
-    return _terms(_CONNECTIVES + _VAGUE)
-
-
-@cache
-def _general_words() -> list[str]:
-    return _terms(_GENERAL)
-
-
 def is_filler(term: pl.Expr) -> pl.Expr:
     """Whether a term is one general word, or has only general and vague words, a vague one among them."""
     words, word = term.str.split(" "), pl.element()
-    vague = word.is_in(_vague_words()) | ~word.str.contains(WORDLIKE)
-    nothing_specific = words.list.eval(vague | word.is_in(_general_words())).list.all()
+    vague = word.is_in(_terms(_CONNECTIVES + _VAGUE)) | ~word.str.contains(WORDLIKE)
+    nothing_specific = words.list.eval(vague | word.is_in(_terms(_GENERAL))).list.all()
     return nothing_specific & ((words.list.len() == 1) | words.list.eval(vague).list.any())
 
 

@@ -21,6 +21,9 @@ _DELIMITED_TRIPLE = re.compile(
     rb"""([;,\t|]) *"?<?(?:(?:klink|rdfs?|cso|skos):|https?://[^\s"<>]+[#/])\w+>?"? *\1"""
 )
 _RDF_SIGNS = re.compile(rb"(?im)^\s*(?:@?(?:prefix|base)\s|(?:<[^<>\s]+>|_:\w+) +(?:<[^<>\s]+>|a)\s)")
+_NODE = rb"(?:<\w++:[^<>\s]++>|_:\w++)"
+_TEXT = rb'"(?:[^"\\\n]|\\.)*+"(?:@[\w-]++|\^\^<[^<>\s]++>)?'
+_N_TRIPLES = re.compile(rb"(?:%b %b (?:%b|%b) \.[ ]*+(?:\n++|$))*+" % (_NODE, _NODE, _NODE, _TEXT))
 _XML_SIGNS = re.compile(rb"\s*<(?:\?xml|!--|!DOCTYPE|[\w:]+\s[^>]*xmlns)", re.IGNORECASE)
 _LITERAL = r'^"(.*)"(?:@([\w-]+))?(?: \.)?$|^(.*)@([\w-]+) \.$'
 _FORMS = "Frontwatch reads the Computer Science Ontology's CSV files, Turtle, N-Triples, RDF/XML and JSON-LD."
@@ -76,7 +79,8 @@ def _parse(data: bytes, name: str) -> Triples | None:
     if re.match(rb'\s*(?:\[\s*)?\{\s*"', head):
         return _rdf(text, name, "json-ld")
     if _RDF_SIGNS.search(head):
-        return _rdf(text, name, "turtle")
+        # Turtle's parser reads N-Triples too, but far more slowly.
+        return _rdf(text, name, "nt" if _N_TRIPLES.fullmatch(text) else "turtle")
     delimited = _DELIMITED_TRIPLE.search(head)
     return _delimited(text.decode(), name, delimited[1].decode()) if delimited else None
 
@@ -94,8 +98,8 @@ def _delimited(text: str, name: str, delimiter: str) -> Triples:
     try:
         for row in reader:
             cells = [cell for cell in map(str.strip, row) if cell]
-            if len(cells) == 3 and ":" in cells[1] and " " not in cells[1]:
-                rows.append(cells)
+            if len(cells) >= 3 and ":" in cells[1] and " " not in cells[1]:
+                rows.append(cells[:3])
             elif cells:
                 odd_lines.append(reader.line_num)
     except csv.Error as error:
@@ -105,6 +109,8 @@ def _delimited(text: str, name: str, delimiter: str) -> Triples:
         ) from error
     names = ["subject", "predicate", "object"]
     table = pl.DataFrame(rows, schema=dict.fromkeys(names, pl.String), orient="row")
+    # Labels serve as keys here, so two ways to encode one letter or space must not make two topics.
+    table = table.select(pl.all().str.normalize("NFKC"))
     literal = pl.col("object").str.extract_groups(_LITERAL).struct
     table = table.with_columns(
         object=pl.coalesce(literal[0], literal[2], "object"), language=pl.coalesce(literal[1], literal[3])

@@ -122,7 +122,8 @@ def test_skos_with_languages_several_parents_and_missing_labels(tmp_path):
 
 def test_homonyms_stay_apart_and_a_shared_synonym_gives_neither(tmp_path):
     text = """:a s:prefLabel "Mercury" . :b s:prefLabel "Mercury" .
-        :c s:prefLabel "Computer design"; s:altLabel "CAD" . :d s:prefLabel "Artery disease"; s:altLabel "CAD" ."""
+        :c s:prefLabel "Computer design"; s:altLabel "CAD" .
+        :d s:prefLabel "Artery disease"; s:altLabel "CAD" ."""
     ontology = read_ontology(write(tmp_path, SKOS + text))
     assert ontology.concepts["id"].to_list() == [
         "artery disease",
