@@ -128,7 +128,9 @@ class Difference:
         """Each link once. Repeats are found among whole numbers, which take far less memory than ids."""
         first_of_node = pl.col("row").min().over("node")
         standing_for = references.select(pl.when(pl.col("loaded") == loaded).then(first_of_node)).to_series()
-        citers = records.with_row_index("at").select("row", citer=pl.col("at").min().over("node").cast(pl.UInt64))
+        citers = records.with_row_index("at").select(
+            "row", citer=pl.col("at").min().over("node").cast(pl.UInt64)
+        )
         listed = citers.join(self._lists.select("row", "references"), on="row")
         pairs = (
             listed.select("citer", "references")

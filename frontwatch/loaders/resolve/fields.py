@@ -1,27 +1,32 @@
 """The comparable forms of names, titles and sources, and the keys that a paper and its citations share."""
 
+from collections.abc import Callable
+
 import polars as pl
 
 from frontwatch.loaders.resolve.keys import fingerprint, key, optional
 
 # Letters that Unicode does not decompose.
 _PLAIN = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "ß": "ss", "æ": "ae", "œ": "oe", "þ": "th"}
-# Web of Science drops these words when it abbreviates a source.
+_ACCENTS = {chr(mark): "" for mark in range(0x300, 0x370)}
+# Web of Science drops these words when it abbreviates a source, or cuts them to a letter.
 _MINOR_WORDS = (
-    "a|an|and|at|by|for|from|in|its|of|on|the|to|with|"
+    "a|an|and|at|by|for|from|in|its|of|on|the|to|with|j|journal|p|proc|proceedings|b|bull|bulletin|"
     "d|de|del|della|der|des|di|die|du|e|el|et|fur|l|la|le|les|und|y|zur"
 )
-_NUMERAL = r"(?-u:\b)(?:[0-9]|i{2,3}|iv)(?-u:\b)"
-# Old Web of Science records cut surnames short, and later ones run given names into them.
-_SURNAME_LETTERS = 6
+_GAP = rf"(?:(?:{_MINOR_WORDS})[^a-z]+)*"
+_INITIALS = rf"^[^a-z]*{_GAP}([a-z]{{1,2}})([a-z]{{0,4}})[a-z]*(?:[^a-z]+{_GAP}([a-z])[a-z]*(?:[^a-z]+{_GAP}([a-z]))?)?"
+_NUMERAL = r"[0-9]+|(?-u:\b)(?:i{2,3}|iv)(?-u:\b)"
+# Old Web of Science records cut surnames to this length.
+_SURNAME_LETTERS = 8
 ANONYMOUS = (
     r"(?i)^\W*(?:anon(?:ymous|yme?)?|no authors?(?: name)?(?: available| listed| found)?|et al|others)\W*$"
 )
 
 
 def plain(text: pl.Expr) -> pl.Expr:
-    """Lower case, with accents split from their letters."""
-    return text.str.normalize("NFKD").str.to_lowercase().str.replace_many(_PLAIN)
+    """Lower case, without accents."""
+    return text.str.normalize("NFKD").str.to_lowercase().str.replace_many(_PLAIN | _ACCENTS)
 
 
 def letters(text: pl.Expr) -> pl.Expr:
@@ -29,14 +34,18 @@ def letters(text: pl.Expr) -> pl.Expr:
     return plain(text).str.replace_all(r"[^\p{L}\p{N}]+", "")
 
 
-def with_derived(rows: pl.DataFrame, column: str, **derived: pl.Expr) -> pl.DataFrame:
-    """Add columns that depend on `column` alone, working each out once for each distinct value."""
-    values = rows.lazy().select(pl.col(column).drop_nulls().unique()).with_columns(**derived).collect()
-    return rows.join(values, on=column, how="left", maintain_order="left")
+def with_derived(
+    rows: pl.DataFrame, column: str, derive: Callable[[pl.LazyFrame], pl.LazyFrame]
+) -> pl.DataFrame:
+    """Add the columns that `derive` makes from `column`, working them out once for each distinct value."""
+    values = derive(rows.lazy().select(pl.col(column).drop_nulls().unique()))
+    return rows.join(values.collect(), on=column, how="left", maintain_order="left")
 
 
 def surname_key(surname: pl.Expr) -> pl.Expr:
-    return fingerprint(letters(surname).str.head(_SURNAME_LETTERS))
+    """The first letters, and any number, as in "Working Group 2"."""
+    number = surname.str.extract("[0-9]+", 0).fill_null("")
+    return fingerprint(letters(surname).str.head(_SURNAME_LETTERS) + number)
 
 
 def initial_key(given: pl.Expr) -> pl.Expr:
@@ -52,13 +61,20 @@ def _numerals(text: pl.Expr) -> pl.Expr:
     return text.str.extract_all(_NUMERAL).list.join("")
 
 
-def source_initials(source: pl.Expr) -> pl.Expr:
-    """What "J ARCHAEOL SCI" and "Journal of Archaeological Science" share: three initials, and numerals."""
-    lower = source.str.to_lowercase()
-    words = lower.str.replace_all(rf"(?-u:\b)(?:{_MINOR_WORDS})(?:[ ']|$)", "").str.extract_all(r"\p{L}+")
-    first, second, third = (words.list.get(place, null_on_oob=True) for place in range(3))
-    initials = pl.coalesce(first.str.head(1) + second.str.head(1), first.str.head(4))
-    return fingerprint(initials + third.str.head(1).fill_null("") + _numerals(lower))
+def _source_keys(sources: pl.LazyFrame) -> pl.LazyFrame:
+    """`venue` is the source as spelled. `initials` is what "J ARCHAEOL SCI" shares with its full name."""
+    name = pl.col("name")
+    start, more, second, third = (pl.col("words").struct[place] for place in range(4))
+    initials = start + pl.coalesce(second + third.fill_null(""), more) + _numerals(name)
+    return (
+        sources.with_columns(name=plain(pl.col("source")))
+        .with_columns(words=name.str.extract_groups(_INITIALS))
+        .select(
+            "source",
+            initials=fingerprint(initials),
+            venue=fingerprint(name.str.replace_many([".", ","], [""])),
+        )
+    )
 
 
 def cited_title(title: pl.Expr) -> pl.Expr:
@@ -69,17 +85,24 @@ def cited_title(title: pl.Expr) -> pl.Expr:
 
 def citation_keys(works: pl.DataFrame) -> pl.DataFrame:
     """Add the keys of the matching rules, from `author`, `initial`, `year`, `title`, `source`, `volume`, `page`."""
-    source = pl.col("source")
+    works = with_derived(works, "source", _source_keys)
     works = with_derived(
-        works, "source", initials=source_initials(source), venue=fingerprint(letters(source))
+        works, "title", lambda titles: titles.with_columns(opening=cited_title(pl.col("title")))
     )
-    works = with_derived(works, "title", opening=cited_title(pl.col("title")))
     works = works.with_columns(number_key(pl.col(name)).alias(name) for name in ("volume", "page"))
     return works.with_columns(
         key("by_page", "author", "year", "volume", "page"),
         key("by_page_any_year", "author", "initials", "volume", "page"),
-        key("by_page_any_author", "year", "initials", "volume", "page"),
+        key("by_page_any_author", optional("initial"), "year", "initials", "volume", "page"),
         key("by_title", "author", "year", "opening"),
         key("by_title_any_year", "author", "initials", "opening"),
-        key("by_source", "author", "initial", "year", "venue", optional("volume"), optional("page")),
+        key(
+            "by_source",
+            "author",
+            optional("initial"),
+            optional("year"),
+            "venue",
+            optional("volume"),
+            optional("page"),
+        ),
     )

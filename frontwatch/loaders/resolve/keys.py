@@ -7,6 +7,7 @@ import polars as pl
 import polars_hash
 
 _ODD = pl.lit(0x9E3779B97F4A7C15, pl.UInt64)
+_EMPTY_TEXT = 0x2D06800538D394C2
 _ALPHABET = np.frombuffer((string.digits + string.ascii_letters).encode(), np.uint8)
 _DIGITS = 11
 
@@ -14,7 +15,7 @@ _DIGITS = 11
 def fingerprint(text: pl.Expr) -> pl.Expr:
     """XXH3 of the text. An empty text gives null, so that it matches nothing."""
     hashed: pl.Expr = polars_hash.NonCryptographicHashingNameSpace(text).xxh3_64()
-    return pl.when(text != "").then(hashed)
+    return hashed.replace(_EMPTY_TEXT, None)
 
 
 def key(kind: str, *parts: pl.Expr | str) -> pl.Expr:

@@ -70,9 +70,10 @@ def _citable_forms(records: pl.DataFrame) -> pl.DataFrame:
         full_source="venue",
         number="article_number",
     )
-    # Each variant applies on top of those before it.
+    # Each variant applies on top of those before it: "Ayan Vila" is cited as Vila, and pages are left out.
     for column, variant in [
         ("surname", words.list.last()),
+        ("surname", words.list.first()),
         ("source", pl.col("full_source")),
         ("page", pl.col("number")),
         ("page", pl.lit(None, pl.String)),
@@ -80,6 +81,8 @@ def _citable_forms(records: pl.DataFrame) -> pl.DataFrame:
     ]:
         varied = forms.filter(variant.ne_missing(pl.col(column))).with_columns(variant.alias(column))
         forms = pl.concat([forms, varied])
+    anonymous = forms.drop_nulls("page").with_columns(surname=None, initial=None)
+    forms = pl.concat([forms, anonymous], how="vertical_relaxed")
     keyed = citation_keys(forms.with_columns(author=surname_key(surname)))
     return pl.concat(
         keyed.select("key", cited_as=name).drop_nulls() for name in keyed.columns if name.startswith("by_")

@@ -48,13 +48,15 @@ _SCOPUS_REST = (
     rf"(?:, pp?\. {_PAGE}[^,]*)?, \([0-9]{{4}}\)$"
 )
 _WOS_OPENING = r"^(?:[^,]*, ){0,2}[0-9]{4}(?:,|$)"
-_WOS_VOLUME = r", [Vv](?:[0-9][^,]*|[IVXLC]+|[A-Z][0-9]+)(?:,|$)"
-_WOS_PAGE = r", (?:[Pp](?:[A-Za-z]{0,6}[0-9][^, ]*|[IVXLCivxlc]+)|ARTN [^,]+)(?:,|$)"
+_WOS_VOLUME = r", [Vv](?:[0-9][^,]*|[IVXLC]+|[A-Z][0-9]+)$"
+_WOS_PAGE = r", (?:[Pp](?:[A-Za-z]{0,6}[0-9][^, ]*|[IVXLCivxlc]+)|ARTN [^,]+)$"
+_TRAILING_ID = r", (?:PMID [0-9]+|pub\.[0-9]+).*"
 _FIELDS = ("name", "year", "title", "source", "volume", "page")
 
 
 def source_id_in(text: pl.Expr) -> pl.Expr:
     """The scheme:value id that a lower-case text gives for a work, if any."""
+    text = pl.when(text.str.contains("|".join(_SOURCE_IDS.values()))).then(text)
     return pl.coalesce(f"{scheme}:" + text.str.extract(pattern) for scheme, pattern in _SOURCE_IDS.items())
 
 
@@ -62,32 +64,41 @@ def _trim_doi(doi: pl.Expr) -> pl.Expr:
     return doi.str.strip_chars_end(".,;]").str.replace(r"^([^(]*)\)$", "$1")
 
 
+def _cut(references: pl.LazyFrame, field: str, ending: str) -> pl.LazyFrame:
+    """Move the end of `source` that matches a pattern, less its ", " and its letter, to a field."""
+    found, source = pl.col(field), pl.col("source")
+    kept = source.str.len_chars() - found.str.len_chars().fill_null(0)
+    return references.with_columns(source.str.extract(ending, 0).alias(field)).with_columns(
+        source.str.head(kept), found.str.slice(3).str.strip_prefix("RTN ")
+    )
+
+
 def _web_of_science(references: pl.LazyFrame) -> pl.LazyFrame:
     """Such as "Lee A, 2020, SOURCE, V12, P45, DOI 10.1/x", where any part may be missing."""
-    text, rest = pl.col("text"), pl.col("rest")
-    regular = (
-        text.str.replace(r"(?:, |^)(?:DOI|PMID) .*", "")
-        .str.replace(r"^([^,]+), ([^,0-9]+), ([0-9]{4}(?:,|$))", "$1 $2, $3")
-        .str.replace(r"^([0-9]{4}, [^0-9])", ", $1")
+    text, second = pl.col("text"), pl.col("second")
+    head = text.str.splitn(", DOI ", 2).struct[0].str.strip_chars_end(".")
+    head = pl.when(text.str.starts_with("DOI ")).then(None).otherwise(head)
+    irregular = pl.when(~text.str.contains(r"^[^,]+, [0-9]{4}, ") | text.str.contains(_TRAILING_ID)).then(
+        "head"
     )
-    pieces = regular.str.splitn(", ", 3).struct.rename_fields(["name", "second", "rest"])
-    return (
-        references.with_columns(pieces.alias("pieces"))
+    mended = (
+        irregular.str.replace(_TRAILING_ID, "")
+        .str.replace(r"^([^,]+), ([^,0-9]+), ([0-9]{4}(?:,|$))", "$1 $2, $3")
+        .str.replace(r"^([0-9]{4}(?:, |$))", ", $1")
+    )
+    pieces = (
+        mended.fill_null(pl.col("head")).str.splitn(", ", 3).struct.rename_fields(["name", "second", "rest"])
+    )
+    not_year = pl.when(pl.col("year").is_null()).then(second)
+    split = (
+        references.with_columns(head=head)
+        .with_columns(pieces=pieces)
         .unnest("pieces")
-        .with_columns(year=pl.col("second").str.to_integer(strict=False))
-        .with_columns(
-            rest=pl.concat_str(
-                pl.when(pl.col("year").is_null()).then(", " + pl.col("second")),
-                ", " + rest,
-                ignore_nulls=True,
-            )
-        )
-        .with_columns(
-            title=pl.lit(None, pl.String),
-            source=rest.str.replace(f"(?:{_WOS_VOLUME}|{_WOS_PAGE}).*", "").str.slice(2),
-            volume=rest.str.extract(_WOS_VOLUME, 0).str.slice(3),
-            page=rest.str.extract(_WOS_PAGE, 0).str.slice(3).str.strip_prefix("RTN "),
-        )
+        .with_columns(year=second.str.to_integer(strict=False), title=pl.lit(None, pl.String))
+        .with_columns(source=pl.concat_str(pl.lit(""), not_year, "rest", separator=", ", ignore_nulls=True))
+    )
+    return _cut(_cut(split, "page", _WOS_PAGE), "volume", _WOS_VOLUME).with_columns(
+        pl.col("source").str.slice(2)
     )
 
 

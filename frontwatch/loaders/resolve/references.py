@@ -28,8 +28,10 @@ DETAILS = ("text", "year", "doi_text")
 
 # The surname ends where the initials begin, or else before the last word.
 _CITED_NAME = r"^(.+?)(?:[ .]((?:\p{L}[ .-]+)*[^ ]+))?$"
-_SERIAL_WORDS = r"(?i)\b(?:journal|proceedings|bulletin|review|annals|transactions|thesis|unpub|report)"
+_SERIAL_WORDS = r"(?i)(?:journal|proceedings|bulletin|review|annals|transactions|thesis|unpub|report)"
 _HAS_DOI, _HAS_ID = 1, 2
+_YEARS_IN_PRESS = 3
+_DISTINCTIVE_TITLE = 30
 
 
 def reference_key(text: pl.Expr, in_table: pl.Expr) -> pl.Expr:
@@ -41,35 +43,41 @@ def _is_vague() -> pl.Expr:
     """Whether many works could be cited by this very text, as by "[Anonymous], 1999, THESIS"."""
     source = pl.col("source").fill_null("")
     located = pl.all_horizontal(pl.col("year", "volume", "page").is_not_null())
+    names_nobody = pl.col("author").is_null() | (pl.col("year").is_null() & (source == ""))
+    has_id = pl.any_horizontal(pl.col("doi", "id").is_not_null())
+    doubtful = names_nobody & ~located & ~has_id
+    text, source = (pl.when(doubtful).then(name) for name in ("text", "source"))
     titled = (
         pl.col("year").is_not_null()
         & pl.col("volume").is_null()
         & source.str.contains(r"^(?:[^ ]+ ){4}.*\p{Ll}")
         & ~source.str.contains(_SERIAL_WORDS)
     )
-    long_title = pl.col("title").str.len_chars().fill_null(0) >= 30
-    names_nobody = pl.col("author").is_null() | (pl.col("year").is_null() & (source == ""))
-    own_label = pl.col("in_table") & ~pl.col("text").str.contains(r"(?i)^\[(?:anon|no title)")
-    has_id = pl.any_horizontal(pl.col("doi", "id").is_not_null(), pl.col("text").str.contains("://"))
-    return names_nobody & ~(located | titled | long_title | own_label | has_id)
+    long_title = pl.col("title").str.len_chars() >= _DISTINCTIVE_TITLE
+    own_label = pl.col("in_table") & ~text.str.contains(r"(?i)^\[(?:anon|no title)")
+    return doubtful & ~(titled | long_title | own_label | text.str.contains("://", literal=True)).fill_null(
+        False
+    )
+
+
+def _name_keys(names: pl.LazyFrame) -> pl.LazyFrame:
+    name, parts = pl.col("name"), pl.col("parts").struct
+    return (
+        names.filter(~name.str.contains(ANONYMOUS))
+        .with_columns(parts=name.str.extract_groups(_CITED_NAME))
+        .select("name", author=surname_key(parts[0]), initial=initial_key(parts[1]))
+    )
 
 
 def describe_references(references: pl.DataFrame) -> pl.DataFrame:
     """The `KEYS` and `DETAILS` of distinct references (key, text, in_table), and whether each is `vague`."""
-    name = pl.when(~pl.col("name").str.contains(ANONYMOUS)).then("name")
-    parsed = with_derived(parse_references(references), "name", parts=name.str.extract_groups(_CITED_NAME))
-    parsed = with_derived(
-        parsed,
-        "parts",
-        author=surname_key(pl.col("parts").struct[0]),
-        initial=initial_key(pl.col("parts").struct[1]),
-    )
+    parsed = with_derived(parse_references(references), "name", _name_keys)
     described = citation_keys(parsed).with_columns(
         key(
             "by_initials",
             "author",
             optional("initial"),
-            optional("year"),
+            "year",
             "initials",
             optional("volume"),
             optional("page"),
@@ -84,15 +92,25 @@ def describe_references(references: pl.DataFrame) -> pl.DataFrame:
         ),
     )
     return described.select(
-        "key", *(pl.when(~pl.col("vague")).then(name) for name in KEYS[1:]), "fullness", "vague", *DETAILS
+        "key",
+        *(pl.when(~pl.col("vague")).then(name) for name in KEYS[1:]),
+        "fullness",
+        "vague",
+        *DETAILS,
+        cited_year="year",
     )
 
 
 def _match_papers(references: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
-    """Add the `paper` that each reference names, if any, and the `rule` that found it."""
+    """Add the `paper` that each reference names, if any, the `rule` that found it, and whether it is `astray`."""
     papers = (
         records.lazy()
-        .select("cited_as", paper="node", paper_doi=pl.col("doi").min().over("node"))
+        .select(
+            "cited_as",
+            paper="node",
+            paper_year=pl.col("year").min().over("node"),
+            paper_doi=pl.col("doi").min().over("node"),
+        )
         .explode("cited_as")
         .drop_nulls("cited_as")
         .unique(["cited_as", "paper"])
@@ -100,12 +118,13 @@ def _match_papers(references: pl.DataFrame, records: pl.DataFrame) -> pl.DataFra
         .collect()
     )
     no_other_doi = (pl.col("doi") == pl.col("paper_doi")).fill_null(True)
+    years_apart = (pl.col("cited_year") - pl.col("paper_year")).abs().fill_null(0)
     matches = pl.concat(
         references.lazy()
-        .select("row", "doi", cited_as=column)
+        .select("row", "doi", "cited_year", cited_as=column)
         .join(papers.lazy(), on="cited_as")
         .filter(no_other_doi | (column in _DECISIVE))
-        .select("row", "paper", rule=pl.lit(rule))
+        .select("row", "paper", rule=pl.lit(rule), astray=years_apart > _YEARS_IN_PRESS)
         for column, rule in _RULES.items()
     ).unique("row", keep="first")
     return references.drop("rule", strict=False).join(
@@ -131,14 +150,15 @@ def _group_spellings(references: pl.DataFrame) -> Clusters:
 def identify_references(references: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
     """The `OUTCOMES` of described references, given the identified records that share keys with them."""
     works = _group_spellings(_match_papers(references, records))
-    rows = works.rows.with_columns(grouped_by=works.reasons, matched=fingerprint(pl.col("paper")))
-    by_cluster = rows.group_by("cluster").agg(
-        one_paper=agree("matched"),
-        matched_at=pl.col("at").filter(pl.col("matched").is_not_null()).first(),
-        work=pl.coalesce(pl.col("doi").min(), pl.col("id").min(), pl.col("key").min()),
+    rows = works.rows.with_columns(grouped_by=works.reasons)
+    # Databases attach wrong DOIs to some references, so one that is years astray speaks only for itself.
+    offers = rows.filter(~pl.col("astray")).select("cluster", offered="paper").unique()
+    rows = rows.join(
+        offers.filter(pl.col("cluster").is_unique()), on="cluster", how="left", maintain_order="left"
     )
-    rows = rows.join(by_cluster, on="cluster", maintain_order="left").with_columns(
-        pl.col("paper").fill_null(pl.when("one_paper").then(pl.col("paper").gather("matched_at")))
+    rows = rows.with_columns(
+        pl.col("paper").fill_null(pl.col("offered")),
+        work=pl.coalesce(pl.col(name).min().over("cluster") for name in ("doi", "id", "key")),
     )
     loaded = pl.col("paper").is_not_null()
     merit = pl.when(~loaded).then(pl.col("fullness").cast(pl.UInt64) * 2**60 + pl.col("key") // 2**4)
