@@ -7,7 +7,18 @@ from frontwatch.store.schema.topics import TOPIC
 AREA = Node(
     "Area",
     "A group of topics forecast to emerge.",
-    {"year": int, "rank": int, "name": str, "score": float, "method": str, "outdated": bool},
+    {
+        "year": int,
+        "rank": int,
+        "name": str,
+        "score": float,
+        "method": str,
+        "probability": float,
+        "papers": int,
+        "reasons": str,
+        "phrases": str,
+        "outdated": bool,
+    },
 )
 
 INCLUDES = Link("INCLUDES", AREA, TOPIC, "An area's topics.")

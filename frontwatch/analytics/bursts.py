@@ -1,0 +1,60 @@
+"""Kleinberg's bursts: the years in which a topic is used, or a work is cited, far above its usual rate.
+
+This is the two-state automaton for batches, from "Bursty and Hierarchical Structure in Streams" (2002).
+"""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+
+from frontwatch.analytics.forecast.settings import BurstSettings
+from frontwatch.analytics.topic_corpus import Floats, Integers, Mask
+
+DEFAULTS = BurstSettings()
+_HIGHEST_RATE = 0.9999
+
+
+def find_bursts(
+    counts: Floats, totals: Floats, since: Integers | None = None, settings: BurstSettings = DEFAULTS
+) -> pl.DataFrame:
+    """Each burst's row, its first and last batch, and its weight, heaviest first.
+
+    `counts` is rows x batches, out of `totals` papers in each batch. A row exists from its batch in `since`:
+    a work is not judged by the years before it could be cited.
+
+    >>> find_bursts(np.array([[1.0, 1, 20, 20, 1, 1]]), np.full(6, 100.0)).drop("weight").rows()
+    [(0, 2, 3)]
+    """
+    batches = np.arange(len(totals))
+    exists = batches >= (np.zeros(len(counts), int) if since is None else since)[:, None]
+    gains = burst_gains(counts * exists, totals * exists, settings.ratio)
+    states = cheapest_states(np.where(exists, gains, -np.inf), settings.gamma * np.log(exists.sum(axis=1)))
+    edges = np.diff(states.astype(np.int8), axis=1, prepend=0, append=0)
+    (row, first), (_, after) = np.nonzero(edges == 1), np.nonzero(edges == -1)
+    running = np.column_stack([np.zeros(len(counts)), np.cumsum(gains, axis=1)])
+    weight = (running[row, after] - running[row, first]).round(6)
+    bursts = pl.DataFrame({"row": row, "first": first, "last": after - 1, "weight": weight})
+    return bursts.sort("weight", descending=True, maintain_order=True)
+
+
+def burst_gains(counts: Floats, totals: Floats, ratio: float) -> Floats:
+    """How much cheaper each batch is in the burst state, whose rate is `ratio` times the row's overall rate.
+
+    A state's cost is minus the log of the binomial chance of the count; the coefficient cancels.
+    """
+    usual = np.clip(counts.sum(axis=1) / np.maximum(totals.sum(axis=1), 1), 1e-300, _HIGHEST_RATE)[:, None]
+    high = np.minimum(usual * ratio, _HIGHEST_RATE)
+    return np.asarray(counts * np.log(high / usual) + (totals - counts) * (np.log1p(-high) - np.log1p(-usual)))
+
+
+def cheapest_states(gains: Floats, entry_costs: Floats) -> Mask:
+    """Viterbi for all rows at once: where each is in a burst, if entering one has a cost and leaving has none."""
+    # Only the lead of the best path that ends in a burst over the best that does not need be kept.
+    leads, lead = np.empty(gains.shape), np.full(len(gains), -np.inf)
+    for batch in range(gains.shape[1]):
+        lead = leads[:, batch] = np.maximum(lead, -entry_costs) + gains[:, batch] - np.maximum(lead, 0)
+    states, bursting = np.empty(gains.shape, bool), np.zeros(len(gains), bool)
+    for batch in reversed(range(gains.shape[1])):
+        bursting = states[:, batch] = leads[:, batch] > np.where(bursting, -entry_costs, 0)
+    return states

@@ -1,0 +1,166 @@
+"""A year's forecast by any method, with its track record, and the choice of method that the record supports."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from frontwatch.analytics.augur.areas import Areas
+from frontwatch.analytics.augur.methods import find_areas
+from frontwatch.analytics.augur.network import evolutionary_network
+from frontwatch.analytics.augur.settings import AugurSettings
+from frontwatch.analytics.forecast.areas import growth_at, topic_sets
+from frontwatch.analytics.forecast.history import SPAN, History, Snapshot
+from frontwatch.analytics.forecast.rolling import Years, published_trial, track_years
+from frontwatch.analytics.forecast.settings import OWN_METHODS, ForecastSettings, check_method
+from frontwatch.analytics.forecast.track_record import AREAS, Trial, track_record, yearly_scores
+from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus
+from frontwatch.errors import NotEnoughDataError
+from frontwatch.executor import run_each
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Topics, or pairs of them, by their numbers in the corpus, with a probability and recent papers for each."""
+
+    topics: Integers = field(default_factory=lambda: np.zeros((0, 2), np.intp))
+    chances: Floats = field(default_factory=lambda: np.zeros(0))
+    papers: Floats = field(default_factory=lambda: np.zeros(0))
+
+    @classmethod
+    def likeliest_first(cls, topics: Integers, chances: Floats, papers: Floats) -> Ranking:
+        order = np.argsort(-chances, kind="stable")
+        return cls(topics[order], chances[order], papers[order])
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """A method's forecast and its past trials. The published methods give areas only, and no `chances`."""
+
+    snapshot: Snapshot
+    method: str
+    trials: list[Trial]
+    areas: Areas
+    chances: Floats
+    rising_topics: Ranking = field(default_factory=Ranking)
+    rising_links: Ranking = field(default_factory=Ranking)
+    meetings: Ranking = field(default_factory=Ranking)
+
+    @cached_property
+    def yearly_scores(self) -> pl.DataFrame:
+        return yearly_scores(sorted(self.trials, key=lambda trial: trial.task != AREAS), self.method)
+
+    @cached_property
+    def track_record(self) -> pl.DataFrame:
+        return track_record(self.yearly_scores)
+
+    @property
+    def area_record(self) -> dict[str, Any] | None:
+        """The track record of its areas, if there are years enough for an interval."""
+        return next(iter(self.track_record.filter(task=AREAS).drop_nulls("low").to_dicts()), None)
+
+    @property
+    def beats_null(self) -> bool:
+        return self.area_record is not None and self.area_record["low"] > 0
+
+
+def look_ahead(
+    corpus: TopicCorpus,
+    year: int,
+    method: str,
+    settings: ForecastSettings,
+    augur: AugurSettings,
+    executor: Executor | None = None,
+) -> Outlook:
+    """The forecast at the end of `year`, on which no later paper has any effect.
+
+    "auto" is the learned model where its areas have beaten every null. Where they have not, it is whichever
+    of that model and the plain trend has done better, and with no record to tell by, the trend.
+    """
+    check_method(method)
+    history = _history(corpus, year, settings)
+    if method not in OWN_METHODS:
+        return _published(history, corpus, method, settings, augur, executor)
+    own: Callable[[str], Outlook] = partial(_own, history, settings, augur, executor)
+    if method != "auto":
+        return own(method)
+    if not settings.memory or len(track_years(history, settings)) < 3:
+        return own("trend")
+    learned = own("learned")
+    if learned.beats_null:
+        return learned
+    return max(own("trend"), learned, key=lambda each: each.area_record["score"] if each.area_record else 0)
+
+
+def _history(corpus: TopicCorpus, year: int, settings: ForecastSettings) -> History:
+    years = np.unique(corpus.years[(corpus.years <= year) & (np.diff(corpus.tags.indptr) > 0)])
+    if len(years) < SPAN:
+        raise NotEnoughDataError(
+            f"A forecast needs at least five years of papers with topics, and up to {year} there "
+            f"{'is' if len(years) == 1 else 'are'} {len(years)}. Load more years, or choose a later --year."
+        )
+    history = History.of(corpus, year)
+    if not Snapshot(history, year, settings).recent @ history.pairs:
+        raise NotEnoughDataError(
+            f"No paper from {year - settings.horizon + 1} to {year} has two topics, so there are no links to "
+            "forecast from. Load papers with more keywords or with abstracts, or choose another --year."
+        )
+    return history
+
+
+def _own(
+    history: History, settings: ForecastSettings, augur: AugurSettings, executor: Executor | None, method: str
+) -> Outlook:
+    settings = replace(settings, memory=0) if method == "trend" else settings
+    year, tracked = int(history.years[-1]), track_years(history, settings)
+    years = Years.of(history, [*tracked, year], settings, executor)
+    trials = run_each(executor, years.trials, tracked, "Backtesting")
+    now, model = years.by_year[year], years.model("areas", year)
+    shown = now.areas[now.chosen]
+    shown = shown[np.argsort(-growth_at(shown, model.rates(shown)), kind="stable")]
+    topics = [history.topics[area] for area in topic_sets(shown.units)]
+    network = evolutionary_network(history.corpus, year, span=augur.span)
+    inside = [np.flatnonzero(np.isin(network.source, area) & np.isin(network.target, area)) for area in topics]
+    strangers, odds = years.likely_meetings(year)
+
+    def pairs(one: Integers, other: Integers) -> Integers:
+        return history.topics[np.column_stack([one, other])]
+
+    return Outlook(
+        now.topics.snapshot,
+        method,
+        [trial for each in trials for trial in each],
+        Areas(topics, growth_at(shown, model.rates(shown)), inside, network),
+        model.chances(shown),
+        Ranking.likeliest_first(
+            history.topics[now.topics.units, None], years.model("topics", year).chances(now.topics), now.topics.recent
+        ),
+        Ranking.likeliest_first(
+            pairs(history.source[now.links.units], history.target[now.links.units]),
+            years.model("links", year).chances(now.links),
+            now.links.recent,
+        ),
+        Ranking.likeliest_first(pairs(strangers.one, strangers.other), expit(odds), np.zeros(len(odds))),
+    )
+
+
+def _published(
+    history: History,
+    corpus: TopicCorpus,
+    method: str,
+    settings: ForecastSettings,
+    augur: AugurSettings,
+    executor: Executor | None,
+) -> Outlook:
+    year = int(history.years[-1])
+    snapshots = [Snapshot(history, each, settings) for each in track_years(history, settings)]
+    trials = run_each(executor, partial(published_trial, method=method, augur=augur), snapshots, "Backtesting")
+    areas = find_areas(corpus, year, method, augur)
+    return Outlook(Snapshot(history, year, settings), method, trials, areas, np.full(len(areas), np.nan))

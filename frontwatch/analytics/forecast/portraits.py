@@ -1,0 +1,156 @@
+"""What a reader is told of each area: its name, why it is listed, its new phrases, its authors and papers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from frontwatch.analytics.area_measures import papers_in_areas
+from frontwatch.analytics.augur.areas import membership, rows_as_sets
+from frontwatch.analytics.forecast.history import Snapshot
+from frontwatch.analytics.topic_corpus import Floats, Integers
+from frontwatch.ontology.phrases import title_phrases
+
+_NAME_TOPICS, _RISING_TOPICS, _MOST_PHRASES = 3, 3, 5
+_WORTH_MENTIONING = 1.2
+# Phrases are sought in at most this many of an area's titles from each period, evenly spread.
+_MOST_TITLES = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    """An area at the end of a year: its topics, by their numbers in the corpus, and its papers so far."""
+
+    snapshot: Snapshot
+    topics: Integers
+    papers: Integers
+
+    @classmethod
+    def of_each(cls, snapshot: Snapshot, areas: Sequence[Integers]) -> list[Portrait]:
+        batches = papers_in_areas(areas, snapshot.history.corpus.papers_of_topics)
+        papers = [own for batch in batches for own in rows_as_sets(batch)]
+        return [cls(snapshot, *each) for each in zip(areas, papers, strict=True)]
+
+    @cached_property
+    def yearly_papers(self) -> Integers:
+        """Its papers in each year of the history."""
+        history = self.snapshot.history
+        return np.bincount(history.columns[self.papers], minlength=len(history.years))
+
+    @cached_property
+    def recent(self) -> Integers:
+        return self.papers[self.papers >= self.snapshot.recent_span.start]
+
+    @property
+    def growth(self) -> float:
+        """Its recent share of the corpus over the share before."""
+        return float(self.snapshot.growth(self.yearly_papers))
+
+    @cached_property
+    def topic_growth(self) -> Floats:
+        history = self.snapshot.history
+        rows = rows_as_sets(history.corpus.papers_of_topics[self.topics])
+        yearly = [np.bincount(history.columns[papers], minlength=len(history.years)) for papers in rows]
+        return self.snapshot.growth(np.array(yearly))
+
+    @cached_property
+    def leading_topics(self) -> Integers:
+        """Its topics, led by those that are on many of its papers, rare elsewhere, and rising."""
+        corpus = self.snapshot.history.corpus
+        inside = corpus.tags[self.recent if len(self.recent) else self.papers][:, self.topics].sum(axis=0)
+        everywhere = np.diff(corpus.papers_of_topics.indptr)[self.topics]
+        merit = inside * np.log1p(len(corpus.years) / everywhere) * np.sqrt(self.topic_growth)
+        return self.topics[np.argsort(-merit.round(9), kind="stable")]
+
+    def reasons(self) -> list[str]:
+        """The signs of emergence that the area shows, in words."""
+        snapshot, corpus = self.snapshot, self.snapshot.history.corpus
+        earlier = int(self.yearly_papers @ snapshot.earlier)
+        reasons = [f"papers went from {earlier:,} to {len(self.recent):,}"]
+        if self.growth >= _WORTH_MENTIONING:
+            reasons[0] += f", {self.growth:.1f} times the share"
+        fastest = np.argsort(-self.topic_growth, kind="stable")[:_RISING_TOPICS]
+        rising = [
+            f"{corpus.topic_names[int(self.topics[place])]} ×{self.topic_growth[place]:.1f}"
+            for place in fastest
+            if self.topic_growth[place] >= _WORTH_MENTIONING
+        ]
+        if rising:
+            reasons.append(f"rising topics: {', '.join(rising)}")
+        older = self.papers[: len(self.papers) - len(self.recent)]
+        if met := self._pairs(self.papers) - self._pairs(older):
+            reasons.append(f"{met:,} {'pair' if met == 1 else 'pairs'} of its topics met for the first time")
+        authors = np.unique(corpus.authors[self.recent].indices)
+        if len(older) and (newcomers := len(np.setdiff1d(authors, corpus.authors[older].indices))):
+            reasons.append(f"{newcomers:,} of its {len(authors):,} authors are new to it")
+        return reasons
+
+    def _pairs(self, papers: Integers) -> int:
+        tags = self.snapshot.history.corpus.tags[papers][:, self.topics]
+        shared = (tags.T @ tags).tocoo()
+        return int((shared.row < shared.col).sum())
+
+
+def distinct_names(portraits: Sequence[Portrait]) -> list[str]:
+    """Each area's leading topics, less any whose words add nothing, and as many more as tell it from the others."""
+    names: dict[frozenset[int] | int, str] = {}
+    for place, portrait in enumerate(portraits):
+        corpus, named, words = portrait.snapshot.history.corpus, [], []
+        for topic in portrait.leading_topics.tolist():
+            if len(named) >= _NAME_TOPICS and frozenset(named) not in names:
+                break
+            own = set(corpus.topic_ids[topic].split())
+            if len(named) >= _NAME_TOPICS or not any(own <= other or other <= own for other in words):
+                named.append(topic)
+                words.append(own)
+        name = ", ".join(corpus.topic_names.gather(named))
+        if frozenset(named) in names:
+            names[place] = f"{name} ({place + 1})"
+        else:
+            names[frozenset(named)] = name
+    return list(names.values())
+
+
+def rising_phrases(snapshot: Snapshot, portraits: Sequence[Portrait], titles: pl.Series, known: pl.Series) -> list[str]:
+    """For each area, the phrases of its recent papers that are not `known` and are spreading among its topics.
+
+    A phrase needs two recent titles on those topics, and twice the share that it had of their earlier titles.
+    `titles` has a place for every paper of the corpus.
+    """
+    corpus, horizon = snapshot.history.corpus, snapshot.settings.horizon
+    periods = corpus.span(snapshot.year - 2 * horizon + 1, snapshot.year - horizon), snapshot.recent_span
+    around = membership([portrait.topics for portrait in portraits], corpus.topic_count) @ corpus.papers_of_topics
+    tables = [pl.DataFrame(schema={"row": int, "area": int, "recent": bool, "core": bool, "of": int})]
+    for area, (portrait, papers) in enumerate(zip(portraits, rows_as_sets(around), strict=True)):
+        for recent, span in enumerate(periods):
+            rows = papers[(papers >= span.start) & (papers < span.stop)].astype(np.int64)
+            rows = rows[:: len(rows) // _MOST_TITLES + 1]
+            columns = {"area": area, "recent": bool(recent), "core": np.isin(rows, portrait.recent), "of": len(rows)}
+            if len(rows):
+                tables.append(pl.DataFrame({"row": rows, **columns}, schema=tables[0].schema))
+    papers = pl.concat(tables)
+    rows = papers["row"].unique().sort()
+    found = title_phrases(titles.gather(rows).fill_null(""))
+    found = found.with_columns(row=rows.gather(found["row"])).filter(
+        pl.col("id").str.contains(" "), ~pl.col("id").is_in(known.implode())
+    )
+    recent = pl.col("recent")
+    counts = papers.join(found, on="row").group_by("area", "id").agg(
+        now=recent.sum(),
+        core=pl.col("core").sum(),
+        share=(recent / pl.col("of")).sum().round(9),
+        before=(~recent / pl.col("of")).sum().round(9),
+        spelling=pl.col("spelling").mode().min(),
+    )
+    best = (
+        counts.filter(pl.col("now") >= 2, pl.col("core") >= 1, pl.col("share") >= 2 * pl.col("before"))
+        .sort(-(pl.col("now") + pl.col("core")).cast(int), "id")
+        .group_by("area")
+        .agg(pl.col("spelling").head(_MOST_PHRASES).str.join("; "))
+    )
+    phrases = dict(best.iter_rows())
+    return [phrases.get(area, "") for area in range(len(portraits))]
