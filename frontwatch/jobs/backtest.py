@@ -85,7 +85,7 @@ def backtest(
             f"{method} is left out of {year}. {cause}"
             for tables in scored
             if "failures" in tables
-            for method, _, year, cause in tables["failures"].iter_rows()
+            for method, year, cause in tables["failures"].select("method", "year", "cause").iter_rows()
         ]
         if not any("areas" in tables for tables in scored):
             raise NotEnoughDataError(failures[0])

@@ -33,12 +33,17 @@ class TopicInput:
     corpus: TopicCorpus
     coverage: pl.DataFrame
     topics: str
+    _sources: dict[int, Sources] = field(default_factory=dict)
     _views: dict[tuple[Sources, int | None], TopicCorpus] = field(default_factory=dict)
     _golds: dict[tuple[Sources, int, GoldSettings], GoldStandard] = field(default_factory=dict)
 
     def sources(self, year: int) -> Sources:
         """Where the topics that count for `year` come from. Later years have no say."""
-        return ("keyword",) if self.topics == "keywords" else choose_sources(self.coverage, year)[0]
+        if self.topics == "keywords":
+            return ("keyword",)
+        if year not in self._sources:
+            self._sources[year] = choose_sources(self.coverage, year)[0]
+        return self._sources[year]
 
     def corpus_for(self, year: int) -> TopicCorpus:
         """The whole history, with the tags that a forecast for `year` and its outcomes may count."""

@@ -140,7 +140,7 @@ def test_skill_is_the_margin_over_the_best_null():
         ["method", "is_null", "year", "recall"],
         orient="row",
     )
-    row = skill(years, ["recall"]).row(0, named=True)
+    row = skill(years.with_columns(beside=pl.lit("augur")), ["recall"]).row(0, named=True)
     assert (row["best_null"], row["years"]) == ("strong", 4)
     assert row["skill"] == pytest.approx(0.225)
     plain = stats.ttest_rel(scores["augur"], scores["strong"]).confidence_interval()

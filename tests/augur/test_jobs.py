@@ -147,6 +147,12 @@ def test_every_method_is_shown_beside_the_nulls(result):
     assert developed == result.tables["years"].filter(method="augur")["areas"].sum()
 
 
+def test_each_method_meets_nulls_with_as_many_areas(planted, result):
+    alone = frontwatch.backtest(planted, methods=["augur-no-floor"], from_year=2018)
+    assert alone.tables["summary"]["areas"].n_unique() == 1
+    assert_frame_equal(alone.tables["skill"], result.tables["skill"].filter(method="augur-no-floor"))
+
+
 def test_planted_debuts_are_found_with_their_ancestors_and_matched(result):
     for topic, year, ancestors in (
         generated().debuts.filter(pl.col("year").is_between(2015, 2023)).iter_rows()

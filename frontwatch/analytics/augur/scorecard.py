@@ -32,15 +32,23 @@ def measure_name(measure: str, threshold: float) -> str:
 
 
 def scorecard(trials: Sequence[Tables], scoring: EvaluationSettings) -> Tables:
-    """A backtest's tables, `summary` first. Undefined scores are null, and means leave them out."""
+    """A backtest's tables, `summary` first. Undefined scores are null, and means leave them out.
+
+    `skill` sets each method against its own nulls. The other tables show the first method's nulls.
+    """
 
     def joined(name: str) -> pl.DataFrame:
-        return pl.concat([trial[name] for trial in trials if name in trial], how="vertical_relaxed").fill_nan(
-            None
-        )
+        parts = [trial[name] for trial in trials if name in trial]
+        return pl.concat(parts, how="vertical_relaxed").fill_nan(None)
 
-    tabled = joined("tabled")
-    years = _with_precision_and_recall(joined("years"), tabled.filter(strategy=scoring.strategy))
+    def shown(table: pl.DataFrame) -> pl.DataFrame:
+        wanted = ~pl.col("is_null") | (pl.col("beside") == every_year["beside"][0])
+        return table.filter(wanted).drop("beside").sort("year", "is_null", maintain_order=True)
+
+    every_year = _with_precision_and_recall(
+        joined("years"), joined("tabled").filter(strategy=scoring.strategy)
+    )
+    years, tabled = shown(every_year), shown(joined("tabled"))
     measures = [name for name in years.columns if name.startswith(("precision", "recall"))]
     measures += ["growth", "ancestor_match"]
     summary = years.group_by(_FORECASTER, maintain_order=True).agg(
@@ -57,16 +65,16 @@ def scorecard(trials: Sequence[Tables], scoring: EvaluationSettings) -> Tables:
     )
     tables = {
         "summary": summary.sort("is_null", maintain_order=True),
-        "skill": skill(years, measures),
+        "skill": skill(every_year, measures),
         "years": years.select(pl.exclude(measures), *measures),
-        "curves": joined("curves"),
+        "curves": shown(joined("curves")),
         "strategies": strategies.with_columns(enhanced=pl.Series(STRATEGIES).gather(strategies["strategy"])),
-        "areas": joined("areas").drop("is_null"),
+        "areas": joined("areas").drop("is_null", "beside"),
         "development": development.sort("method", "matched", "development").with_columns(
             share=pl.col("areas") / pl.sum("areas").over("method", "matched")
         ),
         "ancestor_pace": ancestor_pace.sort("method", "matched"),
-        "matches": joined("matches").drop("is_null"),
+        "matches": joined("matches").drop("is_null", "beside"),
     }
     # Threads may add up a mean in any order.
     return {name: table.with_columns(pl.col(pl.Float64).round(10)) for name, table in tables.items()}
@@ -78,20 +86,18 @@ def skill(years: pl.DataFrame, measures: Sequence[str]) -> pl.DataFrame:
     Growth is a ratio, so its margin is the difference of logarithms.
     """
     rows = []
-    for measure in measures:
-        scored = years.drop_nulls(measure).select(*_FORECASTER, "year", measure)
-        nulls = scored.filter("is_null").group_by("method").agg(_mean(measure).round(10))
-        if nulls.is_empty():
-            continue
-        best_null = nulls.sort(-pl.col(measure), "method")["method"][0]
-        rival = scored.filter(method=best_null).select("year", null=measure)
-        for (method,), own in scored.filter(is_null=False).group_by("method", maintain_order=True):
-            paired = own.join(rival, on="year").sort("year")
+    for (method,), forecasters in years.group_by("beside", maintain_order=True):
+        for measure in measures:
+            own = forecasters.filter(is_null=False).select("year", own=measure)
+            paired = forecasters.filter("is_null").join(own, on="year").drop_nulls([measure, "own"])
             if paired.is_empty():
                 continue
-            scores = paired.select(measure, "null").to_numpy()
+            nulls = paired.group_by("method").agg(_mean(measure).round(10))
+            best_null = nulls.sort(-pl.col(measure), "method")["method"][0]
+            paired = paired.filter(method=best_null).sort("year")
+            scores = paired.select("own", measure).to_numpy()
             margins = (np.log(scores) if measure == "growth" else scores) @ [1, -1]
-            score, null_score = paired.select(_mean(measure), _mean(measure, "null")).row(0)
+            score, null_score = paired.select(_mean(measure, "own"), _mean(measure)).row(0)
             rows.append(
                 (method, measure, score, best_null, null_score, *mean_and_interval(margins), len(margins))
             )
@@ -119,6 +125,6 @@ def _mean(measure: str, column: str | None = None) -> pl.Expr:
 def _with_precision_and_recall(years: pl.DataFrame, tabled: pl.DataFrame) -> pl.DataFrame:
     for threshold in tabled["threshold"].unique().sort():
         named = {measure_name(measure, threshold): measure for measure in ("precision", "recall")}
-        scores = tabled.filter(threshold=threshold).select("method", "year", **named)
-        years = years.join(scores, on=["method", "year"], maintain_order="left")
+        scores = tabled.filter(threshold=threshold).select("method", "year", "beside", **named)
+        years = years.join(scores, on=["method", "year", "beside"], maintain_order="left")
     return years

@@ -22,7 +22,7 @@ from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus
 from frontwatch.errors import NotEnoughDataError
 
 CURVE = np.arange(101) / 100
-MOST_NULL_AREAS = 1000
+MOST_NULL_AREAS = 2000
 _NAMED_TOPICS = 30
 
 Tables = dict[str, pl.DataFrame]
@@ -44,19 +44,27 @@ class Trial:
     scoring: EvaluationSettings
 
     def run(self) -> Tables:
-        """Tables by name, each with `method`, `is_null` and `year`. The nulls imitate the first method."""
+        """Tables by name, each with `method`, `is_null`, `year`, and the method that a null stands `beside`."""
         # A copy holds what is cached along the way, so that it is freed when this year is done.
         return replace(self)._run()
 
     def _run(self) -> Tables:
         parts: dict[str, list[pl.DataFrame]] = defaultdict(list)
 
-        def add(method: str, is_null: bool, tables: Tables) -> None:
+        def add(forecaster: str, method: str, tables: Tables) -> None:
+            labels = {
+                "method": forecaster,
+                "is_null": forecaster != method,
+                "year": self.year,
+                "beside": method,
+            }
             for name, table in tables.items():
-                labels = {"method": pl.lit(method), "is_null": pl.lit(is_null), "year": pl.lit(self.year)}
-                parts[name].append(table.with_columns(**labels).select(*labels, *table.columns))
+                parts[name].append(
+                    table.with_columns(pl.lit(value).alias(key) for key, value in labels.items()).select(
+                        *labels, *table.columns
+                    )
+                )
 
-        imitated: list[Integers] = []
         for method in self.methods:
             settings = replace(self.augur, min_papers=1) if method == NO_FLOOR else self.augur
             try:
@@ -64,13 +72,13 @@ class Trial:
                     self.corpus, self.year, "augur" if method == NO_FLOOR else method, settings
                 )
             except NotEnoughDataError as error:
-                add(method, False, {"failures": pl.DataFrame({"cause": [str(error)]})})
+                add(method, method, {"failures": pl.DataFrame({"cause": [str(error)]})})
                 continue
-            tables, similarities = self._score(areas.topics)
-            add(method, False, tables | self._explain(areas, similarities, settings.min_papers))
-            imitated = imitated or areas.topics[:MOST_NULL_AREAS]
-        for null, topics in self._nulls(imitated).items():
-            add(null, True, self._score(topics)[0])
+            tables, similarities = self._score(areas.topics, areas.topics[: self.scoring.top])
+            add(method, method, tables | self._explain(areas, similarities, settings.min_papers))
+            # Recall rises with the number of areas, so each method meets nulls that offer as many as it does.
+            for null, topics in self._nulls(areas.topics[:MOST_NULL_AREAS]).items():
+                add(null, method, self._score(topics[: len(areas) or None], topics[: self.scoring.top])[0])
         return {name: pl.concat(tables, how="vertical_relaxed") for name, tables in parts.items()}
 
     def _nulls(self, imitated: list[Integers]) -> dict[str, list[Integers]]:
@@ -90,9 +98,9 @@ class Trial:
             for null, areas in nulls.items()
         }
 
-    def _score(self, areas: list[Integers]) -> tuple[Tables, sparse.coo_array]:
+    def _score(self, areas: list[Integers], top: list[Integers]) -> tuple[Tables, sparse.coo_array]:
         """The measures that methods and nulls share, and the similarities under the chosen strategy."""
-        corpus, scoring, top = self.corpus, self.scoring, areas[: self.scoring.top]
+        corpus, scoring = self.corpus, self.scoring
         sets = membership(areas, corpus.topic_count)
         # Without a hierarchy the strategies are all the same.
         strategies = range(len(evaluation.STRATEGIES)) if corpus.parents.nnz else [scoring.strategy]
