@@ -15,13 +15,13 @@ from frontwatch.store.changes import Keep
 # Text is kept only while the corpus's own vocabulary is sought in it, since a later load may add to that.
 LEDGER = pl.Schema(
     {
-        "id": pl.String,
-        "year": pl.Int64,
-        "context": pl.Boolean,
+        "id": pl.String(),
+        "year": pl.Int64(),
+        "context": pl.Boolean(),
         "keywords": pl.List(pl.String),
-        "title": pl.String,
-        "title_words": pl.String,
-        "abstract_words": pl.String,
+        "title": pl.String(),
+        "title_words": pl.String(),
+        "abstract_words": pl.String(),
     }
 )
 SEGMENT_ROWS = 200_000

@@ -33,7 +33,7 @@ SMALL_CORPUS = 2_000
 
 _COUNTS, _TERMS, _TOPICS = "topics/counts", "topics/terms", "topics/topics"
 _RULES = ("topics/concepts", "topics/labels", "topics/thesaurus")
-_TEXT = {"id": pl.String, "title": pl.String, "abstract": pl.String}
+_TEXT = pl.Schema(dict.fromkeys(("id", "title", "abstract"), pl.String))
 _PAPER = pl.Schema({**_TEXT, **{name: LEDGER[name] for name in ("year", "context", "keywords")}})
 
 
@@ -92,7 +92,7 @@ def rule_changes(store: Store, rules: Rules) -> TopicUpdate:
         for first, last in _year_spans(index):
             rows = ledger.rows(["id", "year", "context", "keywords"], tagged_year().is_between(first, last))
             span = {"first": first, "last": last, "undated": NEVER - 1}
-            texts = store.read(statement("extract/paper_texts"), span).cast(pl.Schema(_TEXT))
+            texts = store.read(statement("extract/paper_texts"), span).cast(_TEXT)
             yield _only_text_to_read(pl.concat(rows).join(texts, on="id"), spellings, rules)
 
     if not rules.has_ontology:
@@ -212,8 +212,8 @@ def _affected(ledger: Ledger, differences: pl.DataFrame, spellings: pl.DataFrame
             uses = rows.select("id", tagged_year())[found["row"]].with_columns(found["term"])
             in_span = pl.col("year").is_between("first", "stop", closed="left")
             ids.append(uses.join(spans, on="term").filter(in_span)["id"])
-    rows = ledger.rows(LEDGER.names(), pl.col("id").is_in(pl.concat(ids).unique().implode()))
-    return pl.concat([pl.DataFrame(schema=LEDGER), *rows])
+    affected = ledger.rows(LEDGER.names(), pl.col("id").is_in(pl.concat(ids).unique().implode()))
+    return pl.concat([pl.DataFrame(schema=LEDGER), *affected])
 
 
 def _holding(texts: pl.Series, terms: pl.Series) -> pl.DataFrame:

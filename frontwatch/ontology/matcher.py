@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
@@ -21,12 +23,14 @@ class Matcher:
     """A trie of words, walked from all positions of all texts at once."""
 
     def __init__(self, terms: pl.Series) -> None:
-        split = terms.str.split(" ")
-        flat = split.explode().drop_nulls()
-        self._words = flat.unique()
+        flat, lengths = _split(terms)
+        # First words get the lowest numbers, so that most places in a text are dismissed without a search.
+        first_words = flat.take(np.cumsum(lengths) - lengths).unique()
+        self._first_words = len(first_words)
+        self._words = pa.concat_arrays([first_words, flat]).unique()
         self._base = len(self._words) + 1
         self._levels: list[_Level] = []
-        words, lengths = self._numbers(flat), split.list.len().to_numpy().astype(np.int64)
+        words = self._numbers(flat)
         starts = np.cumsum(lengths) - lengths
         going, prefix = np.arange(len(terms)), np.zeros(len(terms), np.int64)
         while going.size:
@@ -43,27 +47,33 @@ class Matcher:
 
         A term exists for a text from the year `since[term]` on. Texts must end in a word that no term has.
         """
-        split = texts.fill_null("").str.split(" ")
-        rows = np.repeat(np.arange(len(texts)), split.list.len().to_numpy())
-        words = self._numbers(split.explode())
-        starts = np.flatnonzero(words)
-        prefix = np.zeros(len(starts), np.int64)
+        flat, lengths = _split(texts.fill_null(""))
+        rows, words = np.repeat(np.arange(len(texts)), lengths), self._numbers(flat)
+        starts = np.flatnonzero((words > 0) & (words <= self._first_words))
+        prefix = words[starts] - 1
         hits = []
         for depth, level in enumerate(self._levels):
-            codes = prefix * self._base + words[starts + depth]
-            prefix = np.searchsorted(level.codes, codes).clip(max=len(level.codes) - 1)
-            known = level.codes[prefix] == codes
-            starts, prefix = starts[known], prefix[known]
+            if depth:
+                goes_on = words[starts + depth] > 0
+                starts = starts[goes_on]
+                codes = prefix[goes_on] * self._base + words[starts + depth]
+                prefix = np.searchsorted(level.codes, codes).clip(max=len(level.codes) - 1)
+                known = level.codes[prefix] == codes
+                starts, prefix = starts[known], prefix[known]
             terms = level.terms[prefix]
             hit = (terms >= 0) & (since[terms] <= years[rows[starts]])
             hits.append((starts[hit], terms[hit]))
         return _longest_first(hits, rows)
 
-    def _numbers(self, words: pl.Series) -> Integers:
+    def _numbers(self, words: pa.Array) -> Integers:
         """Each word's number, or 0 for one that no term has."""
-        known = pl.DataFrame({"word": self._words}).with_row_index("number", offset=1)
-        numbered = words.to_frame("word").join(known, on="word", how="left", maintain_order="left")
-        return numbered["number"].fill_null(0).to_numpy().astype(np.int64)
+        return np.asarray(pc.index_in(words, self._words).fill_null(-1), np.int64) + 1
+
+
+def _split(texts: pl.Series) -> tuple[pa.Array, Integers]:
+    """All the words in a row, and how many each text has."""
+    lists = pc.split_pattern(texts.to_arrow(), " ")
+    return lists.flatten(), np.asarray(lists.value_lengths(), np.int64)
 
 
 def _longest_first(hits: list[tuple[Integers, Integers]], rows: Integers) -> pl.DataFrame:

@@ -127,7 +127,9 @@ def _without_acronym(brackets: re.Match[str]) -> str:
 def _terms(spellings: pl.Series) -> pl.Series:
     bracketed = spellings.str.contains("(", literal=True) & (spellings.str.len_chars() <= _LONGEST_KEYWORD)
     places = bracketed.arg_true()
-    plain = pl.Series([_BRACKETS.sub(_without_acronym, text) for text in spellings.gather(places)], dtype=str)
+    plain = pl.Series(
+        [_BRACKETS.sub(_without_acronym, text) for text in spellings.gather(places)], dtype=pl.String
+    )
     words = normalise_words(spellings.clone().scatter(places, plain))
     terms = words.str.replace_all(rf"[ {BREAK}]+", " ").str.strip_chars()
     return terms.replace(list(_PLACEHOLDERS), [None] * len(_PLACEHOLDERS))

@@ -39,7 +39,8 @@ class Triples:
 
 def read_triples(path: str | PathLike[str]) -> Triples:
     """The triples of a file, or of all the files in an archive or a folder."""
-    tables, notes = [], []
+    tables: list[pl.DataFrame] = []
+    notes: list[str] = []
     for file in input_files([path]):
         data = file.read()
         if len(data) > MAX_ONTOLOGY_BYTES:
