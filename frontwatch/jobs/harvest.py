@@ -67,11 +67,11 @@ def harvest(
     counts = pl.DataFrame(
         {"what": ["works", "citing works"], "harvested": [len(works.citations), len(citing)]}
     )
-    as_context = f" and {len(citing):,} that cite them" if context else ""
+    as_context = f" and {len(citing):,} that cite them. For these:" if citing else "."
     return replace(
         loaded,
         kind="harvest",
-        headline=f"Harvested {len(works.citations):,} works{as_context}. {loaded.headline}",
+        headline=f"Harvested {len(works.citations):,} works{as_context} {loaded.headline}",
         tables={**loaded.tables, "harvested": counts},
         notes=tuple(notes),
         parameters={**request, "context": context, "pages": str(folder)},

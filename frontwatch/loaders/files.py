@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import chardet
 from isal import igzip, isal_zlib
@@ -33,6 +33,10 @@ _ENCODINGS = (
 )
 _CLUTTER = (".", "~$", "__MACOSX")
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
+_DAMAGED: tuple[Any, ...] = (
+    *(EOFError, zlib.error, isal_zlib.error, gzip.BadGzipFile),
+    *(zipfile.BadZipFile, NotImplementedError, ValueError),
+)
 
 
 @dataclass
@@ -95,8 +99,13 @@ def input_files(paths: Iterable[str | PathLike[str]]) -> Iterator[InputFile]:
         # A name that is not valid Unicode could not be stored.
         name = str(path).encode(errors="replace").decode()
         with _explained(name), path.open("rb") as stream:
-            allowance = _Allowance(name, max(EXPANSION_ALLOWANCE, MAX_EXPANSION * path.stat().st_size))
+            allowance = _Allowance(name, unpacked_limit(path.stat().st_size))
             yield from _unpack(name, stream, allowance, named, depth=0)
+
+
+def unpacked_limit(size: int) -> int:
+    """How many bytes a packed file of `size` bytes may unpack to."""
+    return max(EXPANSION_ALLOWANCE, MAX_EXPANSION * size)
 
 
 def encoding_of(data: bytes) -> str | None:
@@ -140,7 +149,7 @@ def _unpack(
         magic = stream.read(4)
         stream.seek(0)
         if magic.startswith(b"\x1f\x8b"):
-            with igzip.open(stream) as inner:
+            with igzip.open(stream) as inner:  # type: ignore[no-untyped-call]
                 yield from _unpack(name, cast("IO[bytes]", inner), allowance, named, depth + 1)
         elif magic == b"PK\x03\x04":
             if depth:  # A zip is read by seeking, which a packed stream does slowly.
@@ -182,15 +191,7 @@ def _too_large(name: str) -> FrontwatchError:
 def _explained(name: str) -> Iterator[None]:
     try:
         yield
-    except (
-        EOFError,
-        zlib.error,
-        isal_zlib.error,
-        gzip.BadGzipFile,
-        zipfile.BadZipFile,
-        NotImplementedError,
-        ValueError,
-    ) as error:
+    except _DAMAGED as error:
         raise FrontwatchError(
             f"{name} is a truncated or damaged archive ({error}). Download or pack it again."
         ) from error

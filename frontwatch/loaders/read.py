@@ -20,7 +20,7 @@ from frontwatch.loaders.formats.cleaning import to_records
 from frontwatch.loaders.formats.detect import Reader, binary_reader, text_reader
 from frontwatch.loaders.formats.layout import BadExportError, Batch, Layout, NotAnExportError
 from frontwatch.loaders.formats.tables import read_frame
-from frontwatch.loaders.record import FILES, RECORD, SKIPPED, Reading
+from frontwatch.loaders.record import FILES, SKIPPED, Reading
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +30,7 @@ _FILES_AT_ONCE = 4
 _PROSE_OR_CODE = re.compile(
     r"(?i)(?:\.(?:md|[rq]md|rst|tex|html?|py|r|ipynb|docx?|pptx?|od[tp])|[/\\](?:readme|citation)(?:\.txt)?)$"
 )
+_BLANK = "the record has no title, DOI, year, authors or references"
 _KNOWN = (
     "Frontwatch reads exports of Web of Science, Scopus, OpenAlex, Dimensions, Lens, IEEE Xplore, PubMed and "
     "Crossref, RIS, BibTeX, and tables with the columns id, title and year."
@@ -44,6 +45,17 @@ class _Outcome:
     batches: list[Batch] = field(default_factory=list)
     encoding: str | None = None
     refusal: str | None = None
+
+    def skipped(self) -> list[tuple[str, int | None, str]]:
+        if self.refusal:
+            return [(self.file, None, f"the file {self.refusal}")]
+        return [(self.file, line, reason) for batch in self.batches for line, reason in batch.skipped]
+
+    def notes(self) -> list[str]:
+        notes = [f"{self.file}: {note}" for batch in self.batches for note in batch.notes]
+        if self.encoding and not self.encoding.lower().startswith(("utf", "ascii")):
+            notes.append(f"{self.file} was read as {self.encoding}. If names look wrong, save it as UTF-8.")
+        return notes
 
 
 def read_exports(paths: Iterable[str | PathLike[str]]) -> Reading:
@@ -138,44 +150,28 @@ def _passed_over(file: InputFile, refusal: NotAnExportError) -> _Outcome:
 
 
 def _gather(outcomes: list[_Outcome]) -> Reading:
+    formats = {outcome.file: outcome.batches[0].format for outcome in outcomes if outcome.batches}
+    notes = tuple(note for outcome in outcomes for note in outcome.notes())
+    skipped = pl.DataFrame([row for outcome in outcomes for row in outcome.skipped()], SKIPPED, orient="row")
+    records = _records(outcomes)
+    blank = records["title"].is_null() & records["doi"].is_null() & records["year"].is_null()
+    blank &= (records["authors"].list.len() == 0) & (records["references"].list.len() == 0)
+    if blank.any():
+        blanks = records.filter(blank).select("file", "line", reason=pl.lit(_BLANK))
+        skipped, records = pl.concat([skipped, blanks]), records.filter(~blank)
+    counts = dict(records["file"].value_counts().iter_rows())
+    files = pl.DataFrame(
+        [(file, name, counts.get(file, 0)) for file, name in formats.items()], FILES, orient="row"
+    )
+    return Reading(records, skipped.sort("file", "line"), files, notes)
+
+
+def _records(outcomes: list[_Outcome]) -> pl.DataFrame:
     """Clean all the files of a layout at once, since many small files would each pay for the set-up."""
     fields: dict[Layout, list[pl.DataFrame]] = {}
-    skipped: list[tuple[str, int | None, str]] = []
-    formats: dict[str, str] = {}
-    notes = []
-    while outcomes:
-        outcome = outcomes.pop()
-        if outcome.refusal:
-            skipped.append((outcome.file, None, f"the file {outcome.refusal}"))
-        if outcome.encoding and not outcome.encoding.lower().startswith(("utf", "ascii")):
-            notes.append(
-                f"{outcome.file} is not Unicode and was read as {outcome.encoding}. "
-                "If names look wrong, save it as UTF-8."
-            )
+    for outcome in outcomes:
         for batch in outcome.batches:
-            formats.setdefault(outcome.file, batch.format)
-            notes += [f"{outcome.file}: {note}" for note in batch.notes]
-            skipped += [(outcome.file, line, reason) for line, reason in batch.skipped]
-            fields.setdefault(batch.layout, []).insert(
-                0, batch.fields.with_columns(file=pl.lit(outcome.file))
-            )
-    parts = [
-        to_records(layout, pl.concat(fields.pop(layout), how="diagonal")) for layout in list(fields)[::-1]
-    ]
-    records = pl.concat([RECORD.to_frame(), *parts])
-    blank = pl.all_horizontal(
-        pl.col("title", "doi", "year").is_null(), pl.col("authors", "references").list.len() == 0
-    )
-    blanks = records.filter(blank).select(
-        "file", "line", reason=pl.lit("the record has no title, DOI, year, authors or references")
-    )
-    records = records.filter(~blank) if blanks.height else records
-    counts = dict(records.group_by("file").len().iter_rows())
-    return Reading(
-        records,
-        pl.concat([pl.DataFrame(skipped, SKIPPED, orient="row"), blanks]).sort("file", "line"),
-        pl.DataFrame(
-            [(file, kind, counts.get(file, 0)) for file, kind in formats.items()][::-1], FILES, orient="row"
-        ),
-        tuple(reversed(notes)),
+            fields.setdefault(batch.layout, []).append(batch.fields.with_columns(file=pl.lit(outcome.file)))
+    return pl.concat(
+        [to_records(layout, pl.concat(parts, how="diagonal")) for layout, parts in fields.items()]
     )

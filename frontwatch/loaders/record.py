@@ -9,25 +9,25 @@ _TEXTS = pl.List(pl.String)
 # A missing text or number is null, and a missing list is empty.
 RECORD = pl.Schema(
     {
-        "file": pl.String,
-        "line": pl.Int64,
+        "file": pl.String(),
+        "line": pl.Int64(),
         # wos, scopus, openalex, dimensions, lens, ieee, pubmed, crossref, ris, bibtex or table
-        "source": pl.String,
+        "source": pl.String(),
         # As users know it (WOS:000346042900013, 2-s2.0-85012345678, W2741809807, a table's own id).
-        "source_id": pl.String,
+        "source_id": pl.String(),
         # Every identifier but the DOI, as scheme:value (wos, scopus, openalex, pmid, dimensions, lens...).
         "ids": _TEXTS,
         # Lower case, from "10." on.
-        "doi": pl.String,
-        "title": pl.String,
-        "year": pl.Int64,
-        "venue": pl.String,
-        "venue_short": pl.String,
-        "volume": pl.String,
-        "issue": pl.String,
-        "first_page": pl.String,
-        "article_number": pl.String,
-        "abstract": pl.String,
+        "doi": pl.String(),
+        "title": pl.String(),
+        "year": pl.Int64(),
+        "venue": pl.String(),
+        "venue_short": pl.String(),
+        "volume": pl.String(),
+        "issue": pl.String(),
+        "first_page": pl.String(),
+        "article_number": pl.String(),
+        "abstract": pl.String(),
         # The fullest names given, as "Surname, Given" wherever the source tells the two apart.
         "authors": _TEXTS,
         # One entry for each author: their scheme:value ids (orcid, scopus...) joined by spaces, or "".
@@ -37,7 +37,7 @@ RECORD = pl.Schema(
         # written the Web of Science way: "Surname I, 2010, VENUE, V37, P1590, DOI 10.1016/x, PMID 123".
         "references": _TEXTS,
         # How many references the source says there are, even when the export leaves them out.
-        "stated_references": pl.Int64,
+        "stated_references": pl.Int64(),
     }
 )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from frontwatch.loaders.formats.bibtex_syntax import entries, plain_text
+from frontwatch.loaders.formats.bibtex_syntax import Parser, plain_text
 from frontwatch.loaders.formats.layout import ITEM, Batch, Layout, NotAnExportError, text_columns
 from frontwatch.loaders.formats.scopus import SCOPUS
 from frontwatch.loaders.formats.wos import WOS_BY_LINES
@@ -38,7 +38,7 @@ _END_OF_REFERENCE = re.compile(r"\.[ \t]*+(?:\n\s*|\Z)")
 def read_bibtex(text: bytes) -> list[Batch]:
     rows: dict[Layout, list[dict[str, object]]] = {}
     wanted = {layout: layout.column_keys for layout in (WOS_BY_LINES, SCOPUS, BIBTEX)}
-    for line, entry in entries(text.decode()):
+    for line, entry in Parser(text.decode()).entries():
         layout = _layout(entry)
         kept = {name: value for name, value in entry.items() if name in wanted[layout]}
         rows.setdefault(layout, []).append({"line": line, **_as_text(kept, layout)})

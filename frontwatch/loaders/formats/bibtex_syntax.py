@@ -9,7 +9,8 @@ from functools import lru_cache
 
 from frontwatch.loaders.formats.layout import MAX_FIELD_BYTES, BadExportError, column_key, truncated
 
-ENTRY = re.compile(r"(?:^|(?<=\}))[ \t\ufeff]*+@([A-Za-z][\w ]{0,30})[{(]", re.M)
+_MAX_OVERHEAD = 5
+_ENTRY = re.compile(r"(?:^|(?<=\}))[ \t\ufeff]*+@([A-Za-z][\w ]{0,30})[{(]", re.M)
 _NEXT_ENTRY = re.compile(r"\n[ \t]*+@[A-Za-z]\w{0,30} ?\{[^\n=]{0,200},")
 _KEY = re.compile(r"[^,=}]*+(?:,|(?=\}))")
 _NAME = re.compile(r"(?:[\s,]|%.*)*+(?:([^=\n{}\"@]{1,80}+)=\s*+|[})])")
@@ -24,82 +25,87 @@ _MACRO = re.compile(
 _FIELD_KEY = lru_cache(maxsize=1000)(column_key)
 
 
-def entries(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each entry's line and fields, with @string macros filled in."""
-    macros: dict[str, str] = {}
-    position = counted = 0
-    line = 1
-    limit = -1
-    while found := ENTRY.search(text, position):
-        line += text.count("\n", counted, found.start())
-        counted, position = found.start(), found.end()
-        kind = found[1].strip().lower()
-        if kind in ("comment", "preamble"):
-            continue
-        if limit < position:
-            following = _NEXT_ENTRY.search(text, position)
-            limit = following.start() if following else len(text)
-        if kind != "string" and (key := _KEY.match(text, position, limit)):
-            position = key.end()
-        fields, position = _fields(text, position, limit, macros, line)
-        if kind == "string":
-            macros.update(fields)
-        else:
-            yield line, fields
+class Parser:
+    """Gives each entry's line and fields, with @string macros filled in."""
 
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._macros: dict[str, str] = {}
+        self._position = 0
+        self._line = 1
+        self._limit = -1  # where the next entry starts a line; no value runs past it
+        # Macros and repairs could otherwise take time and memory out of all proportion to the file.
+        self._expansion_left = self._rescanning_left = MAX_FIELD_BYTES + _MAX_OVERHEAD * len(text)
 
-def _fields(
-    text: str, position: int, limit: int, macros: dict[str, str], line: int
-) -> tuple[dict[str, str], int]:
-    fields: dict[str, str] = {}
-    while name := _NAME.match(text, position, limit):
-        if name[1] is None:
-            return fields, name.end()
-        found = _value(text, name.end(), limit, macros, line)
-        if found is None:
-            break
-        value, position = found
-        fields.setdefault(_FIELD_KEY(name[1]), value)
-    raise truncated(f"the entry at line {line} is not closed, or lacks a comma or brace")
+    def entries(self) -> Iterator[tuple[int, dict[str, str]]]:
+        text, counted = self._text, 0
+        while found := _ENTRY.search(text, self._position):
+            self._line += text.count("\n", counted, found.start())
+            counted, self._position = found.span()
+            if self._limit < self._position:
+                following = _NEXT_ENTRY.search(text, self._position)
+                self._limit = following.start() if following else len(text)
+            kind = found[1].strip().lower()
+            if kind == "string":
+                self._macros.update(self._fields())
+            elif kind not in ("comment", "preamble"):
+                self._take(_KEY)
+                yield self._line, self._fields()
 
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self._text, self._position, self._limit):
+            self._position = found.end()
+        return found
 
-def _value(text: str, start: int, limit: int, macros: dict[str, str], line: int) -> tuple[str, int] | None:
-    """The value that begins at `start`, its parts joined at each #, and where it ends."""
-    parts, position, expanded = [], start, 0
-    while True:
-        if text.startswith(("{", '"'), position):
-            end = _closing(text, position, limit)
-            parts.append(text[position + 1 : end - 1])
-        else:
-            bare = _BARE.match(text, position, limit)
-            end = bare.end() if bare else position
-            parts.append(macros.get(_FIELD_KEY(text[position:end]), text[position:end]))
-            expanded += len(parts[-1])
-            if expanded > MAX_FIELD_BYTES:
-                raise BadExportError(
-                    f"macros at line {line} expand past the limit of {MAX_FIELD_BYTES / 1e6:g} MB."
-                )
-        after = _AFTER_VALUE.match(text, end, limit) if end else None
-        if after is None:
-            # Its braces do not pair, so trust the layout: the value ends the line before the next field.
-            last = _VALUE_ENDS_LINE.search(text, start, limit) if text.startswith("{", start) else None
-            return (text[start + 1 : last.start()], last.end()) if last else None
-        position = after.end()
-        if not after[1]:
-            return "".join(parts), position
+    def _fields(self) -> dict[str, str]:
+        fields: dict[str, str] = {}
+        while name := self._take(_NAME):
+            if name[1] is None:
+                return fields
+            fields.setdefault(_FIELD_KEY(name[1]), self._value())
+        raise self._unclosed()
 
+    def _value(self) -> str:
+        start, parts = self._position, []
+        while (part := self._part()) is not None and (after := self._take(_AFTER_VALUE)):
+            parts.append(part)
+            if not after[1]:  # no # follows
+                return "".join(parts)
+        # Its braces do not pair, so trust the layout: the value ends the line before the next field.
+        last = _VALUE_ENDS_LINE.search(self._text, start, self._limit)
+        self._rescanning_left -= self._limit - start
+        if not last or self._text[start] != "{" or self._rescanning_left < 0:
+            raise self._unclosed()
+        self._position = last.end()
+        return self._text[start + 1 : last.start()]
 
-def _closing(text: str, start: int, limit: int) -> int:
-    """Just past the brace or quote that closes the one at `start`, or 0."""
-    quoted = text[start] == '"'
-    depth = 0
-    for mark in _BRACE.finditer(text, start + 1, limit):
-        if text[mark.start() - 1] == "\\":
-            continue
-        if depth == 0 and mark[0] == ('"' if quoted else "}"):
-            return mark.end()
-        depth += (mark[0] == "{") - (mark[0] == "}")
-    return 0
+    def _part(self) -> str | None:
+        if self._text.startswith(("{", '"'), self._position):
+            return self._delimited()
+        word = bare[0] if (bare := self._take(_BARE)) else ""
+        value = self._macros.get(_FIELD_KEY(word), word)
+        self._expansion_left -= len(value)
+        if self._expansion_left < 0:
+            raise BadExportError(
+                f"macros at line {self._line} expand past the limit of {_MAX_OVERHEAD} times the file's size."
+            )
+        return value
+
+    def _delimited(self) -> str | None:
+        text, start = self._text, self._position + 1
+        closer = "}" if text[self._position] == "{" else '"'
+        depth = 0
+        for mark in _BRACE.finditer(text, start, self._limit):
+            if text[mark.start() - 1] == "\\":
+                continue
+            if depth == 0 and mark[0] == closer:
+                self._position = mark.end()
+                return text[start : mark.start()]
+            depth += (mark[0] == "{") - (mark[0] == "}")
+        return None
+
+    def _unclosed(self) -> BadExportError:
+        return truncated(f"the entry at line {self._line} is not closed, or lacks a comma or brace")
 
 
 def plain_text(latex: str) -> str:

@@ -12,6 +12,7 @@ from frontwatch.loaders.formats.layout import ITEM, LISTS, Layout
 from frontwatch.loaders.record import RECORD
 
 _FIELDS = (*(name for name in RECORD if name not in ("file", "line", "source", "ids")), "pmid", "pages")
+_BYTES_AT_ONCE = 64_000_000
 _PROSE = ("title", "abstract", "venue", "venue_short", "keywords")
 _NUMBERS = ("volume", "issue", "first_page", "article_number", "pmid", "stated_references")
 # What R, pandas, spreadsheets and the sources write for nothing.
@@ -30,6 +31,13 @@ _YEAR = r"(?:^|\D)((?:1[4-9]|20)\d\d)(?:\D|$|[01]\d[0-3]\d(?:\D|$))"
 
 def to_records(layout: Layout, fields: pl.DataFrame) -> pl.DataFrame:
     """Records from `file`, `line` and some of the fields of `layout`."""
+    # In slices, so that the steps' copies of a large table stay small.
+    slices = 1 + int(fields.estimated_size()) // _BYTES_AT_ONCE
+    parts = [_cleaned(layout, part) for part in fields.iter_slices(1 + fields.height // slices)]
+    return pl.concat([RECORD.to_frame(), *parts])
+
+
+def _cleaned(layout: Layout, fields: pl.DataFrame) -> pl.DataFrame:
     wanted = dict.fromkeys((*_FIELDS, *layout.columns))
     fields = fields.with_columns(
         pl.lit(None, pl.String).alias(name) for name in wanted if name not in fields.columns

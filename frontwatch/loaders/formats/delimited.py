@@ -6,6 +6,7 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import polars as pl
@@ -17,6 +18,7 @@ from frontwatch.loaders.formats.layout import (
     Batch,
     Layout,
     column_key,
+    searchable,
     truncated,
 )
 from frontwatch.loaders.formats.plain import PLAIN
@@ -56,10 +58,10 @@ def read_delimited(header: Header, text: bytes) -> list[Batch]:
     stream = io.BytesIO(text)
     for _ in range(header.line):
         stream.readline()
-    body = stream.read()
+    body = searchable(text, stream.tell())
     skipped: list[tuple[int, str]] = []
     if _is_regular(body, header):
-        table = _regular_table(body, header)
+        table = _regular_table(text, header)
     else:
         rows = _fitted_rows(body, header, skipped)
         schema = {"line": pl.Int64, **{str(place): pl.String for place in header.wanted()}}
@@ -71,7 +73,7 @@ def read_delimited(header: Header, text: bytes) -> list[Batch]:
     return [table_batch(header.layout, syntax, [header.names[at] for at in header.wanted()], table, skipped)]
 
 
-def _is_regular(body: bytes, header: Header) -> bool:
+def _is_regular(body: pl.Series, header: Header) -> bool:
     """Whether every row has the header's width and faultless quotes, as the fast parser needs."""
     separator = f"[{header.separator}]"
     cell = rf'(?:{_QUOTED}|[^"\n{header.separator}]*)'
@@ -79,26 +81,28 @@ def _is_regular(body: bytes, header: Header) -> bool:
     return len(header.names) < 100 and _fits(body, rf"\A{row}(?:\n{row})*\n?\z")
 
 
-def _fits(body: bytes, pattern: str) -> bool:
-    return bool(pl.Series([body]).cast(pl.String).str.contains(pattern).item())
+def _fits(body: pl.Series, pattern: str) -> bool:
+    return bool(body.str.contains(pattern)[0])
 
 
-def _regular_table(body: bytes, header: Header) -> pl.DataFrame:
+def _regular_table(text: bytes, header: Header) -> pl.DataFrame:
     schema = {str(place): pl.String for place in range(len(header.names))}
-    table = pl.read_csv(body, has_header=False, separator=header.separator, schema=schema)
+    table = pl.read_csv(
+        text, has_header=False, skip_lines=header.line, separator=header.separator, schema=schema
+    )
     height = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
     line = header.line + 1 + height.cum_sum() - height
     return table.select(line.alias("line"), *map(str, header.wanted()))
 
 
-def _fitted_rows(body: bytes, header: Header, skipped: list[tuple[int, str]]) -> Iterator[list[object]]:
+def _fitted_rows(body: pl.Series, header: Header, skipped: list[tuple[int, str]]) -> Iterator[list[object]]:
     """The line and wanted cells of each row that lines up with the header. The rest go to `skipped`."""
     wanted, width = header.wanted(), len(header.names)
     needed = max(place for place, name in enumerate(header.names) if name.strip()) + 1
     for line, cells, is_last in _rows(body, header):
         if not any(map(str.strip, cells)):
             continue
-        if is_last and len(cells) < needed and not body.endswith(b"\n"):
+        if is_last and len(cells) < needed and not body.str.ends_with("\n")[0]:
             raise truncated(f"its last row, at line {line}, has {len(cells)} of {width} cells")
         fitted = _fit(cells, header, needed)
         problem = f"has {len(cells)} cells where the header has {width}"
@@ -128,26 +132,24 @@ def _fit(cells: list[str], header: Header, needed: int) -> Sequence[str] | None:
     return None
 
 
-def _rows(body: bytes, header: Header) -> Iterator[tuple[int, list[str], bool]]:
+def _rows(body: pl.Series, header: Header) -> Iterator[tuple[int, list[str], bool]]:
     """Each row's first line, its cells, and whether it is the last."""
-    lines = [line + "\n" for line in body.decode().rstrip("\n").split("\n")]
+    lines = [line + "\n" for line in body[0].rstrip("\n").split("\n")]
     # Tab files come both with quoted cells and with quotes that are only text.
     cell = rf'(?:{_QUOTED}|(?:[^"\t\n][^\t\n]*)?)'
     literal = header.separator == "\t" and not _fits(body, rf"\A{cell}(?:[\t\n]{cell})*\z")
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LIST_BYTES))
 
-    def parse(part: list[str], *, strict: bool = False) -> csv.Reader:
-        quoting = csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL
-        return csv.reader(
-            part, delimiter=header.separator, quoting=quoting, skipinitialspace=True, strict=strict
-        )
-
+    parse = partial(
+        csv.reader, delimiter=header.separator, quotechar=None if literal else '"', skipinitialspace=True
+    )
     reader, start = parse(lines), 0
     try:
         for cells in reader:
             end = reader.line_num
-            # A stray quote does no harm within a line, but across lines it swallows records.
-            if end - start > 1 or (cells and cells[-1].endswith("\n")):
+            # A stray quote does no harm in a row that lines up, but it can swallow cells and whole records.
+            is_short = header.layout is PLAIN and len(cells) < len(header.names)
+            if is_short or end - start > 1 or (cells and cells[-1].endswith("\n")):
                 next(parse(lines[start:end], strict=True))
             yield header.line + start + 1, cells, end == len(lines)
             start = end

@@ -95,7 +95,7 @@ def _works(text: bytes, by_line: bool) -> _Works:
 
 
 def _unwrapped(value: msgspec.Raw) -> Iterator[msgspec.Raw]:
-    if memoryview(value)[:1] == b"[":
+    if memoryview(value)[0] == ord("["):
         for item in _ARRAY.decode(value):
             yield from _unwrapped(item)
         return

@@ -117,6 +117,19 @@ class Batch:
         return f"{self.layout.name} {self.syntax}".strip()
 
 
+def cut(text: bytes, offsets: Sequence[int] | pl.Series) -> pl.Series:
+    """The stretches of a UTF-8 text between consecutive offsets, without a copy."""
+    import pyarrow as pa
+
+    cuts = pl.Series(offsets, dtype=pl.Int64).rechunk().to_arrow().buffers()[1]
+    return pl.Series(pa.LargeStringArray.from_buffers(len(offsets) - 1, cuts, pa.py_buffer(text)))
+
+
+def searchable(text: bytes, start: int = 0) -> pl.Series:
+    """The text from `start` on, followed by an empty one, since polars makes copies of a lone value."""
+    return cut(text, [start, len(text), len(text)])
+
+
 def cell_text(cell: object) -> str | None:
     """A number, date or list as the text that a CSV would hold."""
     if cell is None or isinstance(cell, str):

@@ -18,7 +18,7 @@ _ID_CURE = "A spreadsheet has rounded it. Format the column as text, and fill it
 
 def _refine(fields: pl.DataFrame) -> pl.DataFrame:
     year = pl.col("year")
-    _refuse(fields, "year", year.str.contains(r"[1-9]\d") & year_of(year).is_null(), _YEAR_CURE)
+    _refuse(fields, "year", year.str.contains(r"[1-9].*\d|\d.*[1-9]") & year_of(year).is_null(), _YEAR_CURE)
     _refuse(fields, "source_id", pl.col("source_id").str.contains(r"^\d(?:[.,]\d+)?E\+\d+$"), _ID_CURE)
     # A column of whole numbers with a gap in it comes out of pandas as 12.0.
     fields = fields.with_columns(

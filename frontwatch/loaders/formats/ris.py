@@ -7,7 +7,7 @@ import re
 import polars as pl
 
 from frontwatch.loaders.formats.layout import ITEM, Batch, Layout
-from frontwatch.loaders.formats.scopus import EID, SCOPUS
+from frontwatch.loaders.formats.scopus import SCOPUS, eid_in
 from frontwatch.loaders.formats.tagged import by_record, closed_records, tagged_fields
 from frontwatch.loaders.formats.wos import WOS_BY_LINES, one_item_a_line
 
@@ -56,7 +56,7 @@ def read_ris(text: bytes) -> list[Batch]:
         ),
     )
     # Scopus sometimes forgets to end the line after the last reference.
-    eid = pl.coalesce(links.str.extract(EID), notes.str.extract(rf"UR  - http\S*eid={EID}"))
+    eid = pl.coalesce(eid_in(links), eid_in(notes.str.extract(r"UR  - (http\S*)")))
     references = notes.str.extract(rf"(?:^|{ITEM}|; )References: ([^{ITEM}]*)").str.replace(
         r"UR  - http\S*$", ""
     )

@@ -9,7 +9,7 @@ import polars as pl
 from frontwatch.loaders.formats.cleaning import each, where_found
 from frontwatch.loaders.formats.layout import ITEM, Layout
 
-EID = r"(2-s2\.0-\d+)"
+_EID = r"(2-s2\.0-\d+)"
 _INITIALS = r"(?:\p{Lu}\p{Ll}?\.[ ‐-]*)+(?:\p{Ll}\.)?"
 _YEAR_LAST = re.compile(r"\(\d{4}\)\.?$")
 _YEAR_INSIDE = re.compile(r"\(\d{4}\) \S")
@@ -63,6 +63,11 @@ def _opens_with_author(piece: str) -> bool:
     return "://" in first or (bool(first) and _is_name(first, by_initials=True))
 
 
+def eid_in(text: pl.Expr) -> pl.Expr:
+    """The EID in a text, or the one that a link to Scopus stands for."""
+    return text.str.replace(r"scopus\.com/pages/publications/", "2-s2.0-").str.extract(_EID)
+
+
 def _refine(fields: pl.DataFrame) -> pl.DataFrame:
     # Before 2023, commas part the authors: "Ito K., Roy B." or "Ito, K., Roy, B.".
     names = where_found(
@@ -78,38 +83,43 @@ def _refine(fields: pl.DataFrame) -> pl.DataFrame:
     )
     ids = pl.col("author_ids").str.strip_chars_end("; ").str.replace_all(r"(\d+)(?:\.0$)?", "scopus:$1")
     return fields.with_columns(
-        pl.col("source_id").str.replace_all(r"(?i)%2d", "-").str.extract(EID),
+        eid_in(pl.col("source_id")),
         names.list.eval(with_comma).list.join(ITEM),
         ids.str.replace_all(";", ITEM),
         where_found(pl.col("references"), "; ", each(lambda text: ITEM.join(split_references(text)))),
     )
 
 
+# The headings follow the language of Scopus's web site: English, Chinese or Russian.
 SCOPUS = Layout(
     "Scopus",
     "scopus",
     {
         "source_id": "EID|Link|URL",
-        "pmid": "PubMed ID",
+        "pmid": "PubMed ID|Идентификатор PubMed",
         "doi": "DOI",
-        "title": "Title|Titles",
-        "year": "Year",
-        "venue": "Source title|Journal|Booktitle",
-        "venue_short": "Abbreviated Source Title|abbrev_source_title",
-        "volume": "Volume",
-        "issue": "Issue|Number",
-        "first_page": "Page start",
+        "title": "Title|Titles|文献标题|标题|Название документа|Название",
+        "year": "Year|年份|Год",
+        "venue": "Source title|Journal|Booktitle|来源出版物名称|Название источника",
+        "venue_short": "Abbreviated Source Title|abbrev_source_title|Сокращенное название источника",
+        "volume": "Volume|卷|Том",
+        "issue": "Issue|Number|期|Выпуск",
+        "first_page": "Page start|起始页码|Страница начала",
         "pages": "Pages",
-        "article_number": "Art. No.|art_number",
-        "abstract": "Abstract",
-        "authors": "Author full names|Authors|Author",
-        "author_ids": "Author(s) ID|Author Ids",
-        "keywords": "Author Keywords|Index Keywords|Indexed Keywords|Keywords",
-        "references": "References",
+        "article_number": "Art. No.|art_number|论文编号|Статья №",
+        "abstract": "Abstract|摘要|Краткое описание",
+        "authors": "Author full names|Authors|Author|作者|Автор (ы)|Авторы",
+        "author_ids": "Author(s) ID|Author Ids|作者 ID",
+        "keywords": "Author Keywords|Index Keywords|Indexed Keywords|Keywords|作者关键字|索引关键字|"
+        "Ключевые слова автора|Ключевые слова указателя",
+        "references": "References|参考文献|Пристатейные ссылки",
     },
-    marks=("EID|Title", "EID|Titles", "Title|Year|Source title|Cited by", "Title|Year|Source title|Link"),
+    marks=(
+        *("EID|Title", "EID|Titles", "EID|年份", "EID|Год"),
+        *("Title|Year|Source title|Cited by", "Title|Year|Source title|Link"),
+    ),
     separators={"keywords": ";"},
-    id_pattern=EID,
+    id_pattern=_EID,
     refine=_refine,
     repeated_column="fundingtext",
 )

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
 
+from frontwatch.loaders.files import MAX_FILE_BYTES, unpacked_limit
 from frontwatch.loaders.formats.column_maps import TABLE_LAYOUTS
 from frontwatch.loaders.formats.layout import (
     ITEM,
@@ -24,7 +25,7 @@ from frontwatch.loaders.formats.plain import REQUIRED
 HEADER_ROWS = 50
 _TOTAL = re.compile(r"(?i)\s*(?:grand )?(?:total|sum):?\s*")
 MAX_CELLS = 30_000_000
-MAX_ROWS = 20_000_000
+_PARQUET_ROWS = 1024
 # Frontwatch's own tables of papers look like a plain table, but for these.
 _RESULT_COLUMNS = {"frontid", "areaid"}
 
@@ -86,9 +87,21 @@ def read_parquet(data: bytes) -> list[Batch]:
     try:
         file = pq.ParquetFile(pa.BufferReader(data))
         _, layout = find_header([file.schema_arrow.names])
-        if file.metadata.num_rows > MAX_ROWS:
-            raise BadExportError(f"it has over {MAX_ROWS:,} rows, the limit for one file. Split it.")
-        table = file.read([name for name in file.schema_arrow.names if layout.needs(name)])
+        names = list(filter(layout.needs, file.schema_arrow.names))
+        limit = min(MAX_FILE_BYTES, unpacked_limit(len(data)))
+        declared = sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups))
+        # A value that repeats is stored once, so the declared size may be far too small.
+        parts, size = [], 0
+        for part in file.iter_batches(_PARQUET_ROWS, columns=names) if declared <= limit else ():
+            size += part.nbytes
+            if size > limit:
+                break
+            parts.append(part)
+        if max(declared, size) > limit:
+            raise BadExportError(
+                f"it unpacks to over {limit / 1e6:,.0f} MB, the limit for its size. Save it as CSV."
+            )
+        table = pa.Table.from_batches(parts) if parts else file.read(names)
         table.validate(full=True)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise truncated(f"it is not whole Parquet ({str(error).strip()})") from error

@@ -6,17 +6,17 @@ from collections.abc import Collection
 
 import polars as pl
 
-from frontwatch.loaders.formats.layout import ITEM, truncated
+from frontwatch.loaders.formats.layout import ITEM, cut, searchable, truncated
 
 
 def tagged_fields(text: bytes, opening: str, width: int) -> pl.DataFrame:
     """Each field's `line`, `tag` and `value`. A line that matches `opening` starts one."""
-    lines = pl.Series("text", [text]).cast(pl.String).str.split("\n").explode().to_frame()
-    starts = lines["text"].str.contains(opening).arg_true().cast(pl.Int64)
+    lines = searchable(text).str.split("\n").explode()
+    starts = lines.str.contains(opening).arg_true().cast(pl.Int64)
     # Cutting the text at the fields' offsets is much faster than joining their lines again.
-    sizes = lines["text"].str.len_bytes().cast(pl.Int64) + 1
-    offsets = (sizes.cum_sum() - sizes).gather(starts).append(pl.Series([len(text)])).rechunk()
-    fields = _cut(text, offsets)
+    sizes = lines.str.len_bytes().cast(pl.Int64) + 1
+    offsets = (sizes.cum_sum() - sizes).gather(starts).append(pl.Series([len(text)]))
+    fields = cut(text, offsets)
     return pl.DataFrame(
         {
             "line": starts + 1,
@@ -56,10 +56,3 @@ def by_record(fields: pl.DataFrame, tags: Collection[str]) -> pl.DataFrame:
         cells = cells.group_by("place").agg(pl.col("value").str.join(ITEM))
     long = pl.Series(dtype=pl.String).clear(len(lines) * len(places)).scatter(cells["place"], cells["value"])
     return pl.DataFrame([lines, *(long.slice(start, len(lines)).alias(tag) for tag, start in places.items())])
-
-
-def _cut(text: bytes, offsets: pl.Series) -> pl.Series:
-    import pyarrow as pa
-
-    cuts = offsets.to_arrow().buffers()[1]
-    return pl.Series(pa.LargeStringArray.from_buffers(len(offsets) - 1, cuts, pa.py_buffer(text)))

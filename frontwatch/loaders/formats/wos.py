@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from frontwatch.loaders.formats.cleaning import items
+from frontwatch.loaders.formats.cleaning import items, where_found
 from frontwatch.loaders.formats.layout import ITEM, Batch, Layout, truncated
 from frontwatch.loaders.formats.tagged import by_record, closed_records, tagged_fields
 from frontwatch.loaders.formats.wos_authors import author_ids
@@ -21,6 +21,12 @@ def _refine(fields: pl.DataFrame) -> pl.DataFrame:
     claims = fields.select(orcid="orcids", researcherid="researcher_ids")
     return fields.with_columns(
         pl.col("source_id").str.to_uppercase().str.replace("^ISI:", "WOS:"),
+        # A table that bibliometrix has saved again has no space after the semicolons.
+        where_found(
+            pl.col("references"),
+            rf"^[^{ITEM}]*$",
+            lambda cells: cells.str.replace_all(r";([A-Z\[*])", f"{ITEM}$1"),
+        ),
         author_ids=author_ids(fields.select(items(pl.col("authors"))).to_series(), claims),
     )
 
@@ -33,7 +39,7 @@ WOS = Layout(
         "pmid": "PM|Pubmed Id",
         "doi": "DI|DOI",
         "title": "TI|Article Title|Title",
-        "year": "PY|Publication Year|Year|EA|Early Access Date|EY",
+        "year": "PY|Publication Year|Year|EA|Early Access Date|EY|PD|Publication Date",
         "venue": "SO|Source Title|Journal|Booktitle",
         "venue_short": "J9|Journal Abbreviation|JI|Journal ISO Abbreviation|Journal-ISO",
         "volume": "VL|Volume",

@@ -1,0 +1,93 @@
+"""Time each export format, in records a second: reading alone, and a whole load into a new embedded store.
+
+    python benchmarks/formats.py [--records 5000] [--read-only]
+
+The real samples are small, so each folder's largest is copied until there are enough records. Loading drops
+such copies as repeats, so the load's time is that of reading them all plus loading as many distinct records:
+the copies' ids, DOIs and titles are made to differ, while their authors and references stay the same.
+"""
+
+import argparse
+import csv
+import os
+import shutil
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
+
+import polars as pl
+
+import frontwatch
+from frontwatch.loaders.read import read_exports
+
+DATA = Path(os.environ.get("FRONTWATCH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+BIBLIOMETRIX_RECORDS_A_SECOND = 230
+
+
+def largest_samples():
+    """For each format, the sample with most references, or else most records, and its number of records."""
+    lines = (DATA / "exports" / "MANIFEST.tsv").read_text("utf-8").splitlines()
+    entries = sorted(
+        csv.DictReader(lines, delimiter="\t"),
+        key=lambda entry: (int(entry["total_references"]), int(entry["records"])),
+    )
+    return {entry["format"]: (DATA / "exports" / entry["file"], int(entry["records"])) for entry in entries}
+
+
+def made_distinct(reading):
+    copy = pl.col("file").rank("dense").cast(pl.String)
+    records = reading.records.with_columns(
+        pl.col("source_id", "doi", "title") + copy,
+        ids=pl.concat_list(pl.col("ids").list.first() + copy).list.drop_nulls(),
+    )
+    return replace(reading, records=records)
+
+
+def timed(work):
+    wall, cpu = time.perf_counter(), time.process_time()
+    outcome = work()
+    return outcome, time.perf_counter() - wall, time.process_time() - cpu
+
+
+def load_seconds(reading, db):
+    with frontwatch.open_store(db) as store, patch("frontwatch.jobs.load.read_exports", return_value=reading):
+        return timed(lambda: frontwatch.load(store, []))[1]
+
+
+def measure(sample, copies, read_only):
+    with tempfile.TemporaryDirectory() as scratch:
+        files = [shutil.copy(sample, Path(scratch, str(copy))) for copy in range(copies)]
+        read_exports(files[:1])  # so that imports are not timed
+        reading, wall, cpu = timed(lambda: read_exports(files))
+        count = reading.records.height
+        row = {"records": count, "read/s": round(count / wall), "read/CPU s": round(count / cpu)}
+        if not read_only:
+            rate = count / (wall + load_seconds(made_distinct(reading), Path(scratch, "store")))
+            row |= {
+                "load/s": round(rate),
+                "times bibliometrix": round(rate / BIBLIOMETRIX_RECORDS_A_SECOND, 1),
+            }
+        return row
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--records", type=int, default=5000)
+    parser.add_argument("--read-only", action="store_true")
+    options = parser.parse_args()
+    rows = [
+        {"format": name, **measure(sample, -(-options.records // records), options.read_only)}
+        for name, (sample, records) in sorted(largest_samples().items())
+    ]
+    with pl.Config(
+        tbl_formatting="MARKDOWN", tbl_rows=-1, tbl_hide_column_data_types=True, tbl_hide_dataframe_shape=True
+    ):
+        print(pl.DataFrame(rows))
+
+
+if __name__ == "__main__":
+    main()
