@@ -20,6 +20,7 @@ from frontwatch.result import Result
 from frontwatch.store.base import Store
 from frontwatch.store.changes import Change, Graft, Keep, Replace
 from frontwatch.store.contents import graph_tables
+from frontwatch.store.files import flush_to_disk, write_parquet
 from frontwatch.store.manifest import ADDITIONS, require_known_format
 from frontwatch.store.schema import FORMAT_VERSION, SHAPES
 from frontwatch.store.schema.shape import Node
@@ -50,15 +51,14 @@ def dump(store: Store, folder: str | os.PathLike[str]) -> Result:
                 "staging": staging.name,
                 "tables": entries,
             }
-            with (staging / _INDEX).open("w", encoding="utf-8") as file:
-                json.dump(index, file, indent=1)
-                file.flush()
-                os.fsync(file.fileno())
+            (staging / _INDEX).write_text(json.dumps(index, indent=1), encoding="utf-8")
+            flush_to_disk(staging / _INDEX)
         except BaseException:
             shutil.rmtree(staging)
             raise
     # From here the new dump is whole: `restore` looks in the staging folder for what has not been moved yet.
     (staging / _INDEX).replace(target / _INDEX)
+    flush_to_disk(target)
     for name in earlier:
         (target / name).unlink(missing_ok=True)
     for entry in entries:
@@ -144,10 +144,8 @@ def _earlier_files(target: Path) -> list[str]:
 def _write(staging: Path, place: int, name: str, table: pl.DataFrame) -> dict[str, Any]:
     # A kept table's name may hold signs that a file's cannot.
     file_name = f"kept-{place}.parquet" if name.startswith(_KEPT) else f"{name}.parquet"
-    with (staging / file_name).open("wb") as file:
-        table.write_parquet(file)
-        file.flush()
-        os.fsync(file.fileno())
+    write_parquet(table, staging / file_name)
+    flush_to_disk(staging / file_name)
     return {"name": name, "rows": table.height, "file": file_name, "sha256": _sha256(staging / file_name)}
 
 
@@ -178,8 +176,8 @@ def _checked_file(folder: Path, staging: str, entry: dict[str, Any]) -> Path:
         raise FrontwatchError(
             f"{folder} has a table that this release lacks, {entry['name']}. Upgrade Frontwatch."
         )
-    path: Path
-    for path in (folder / staging / entry["file"], folder / entry["file"]):
+    name: str = entry["file"]
+    for path in (folder / staging / name, folder / name):
         if path.is_file() and _sha256(path) == entry["sha256"]:
             return path
     raise FrontwatchError(

@@ -79,7 +79,7 @@ class Keep:
 
 @dataclass(frozen=True)
 class Graft:
-    """Put back what `Store.additions` gave. A store that cannot show such things keeps them for its next dump."""
+    """Put back what `Store.additions` gave. The embedded store only keeps it, for its next dump."""
 
     rows: pl.DataFrame
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
+from frontwatch.store.changes import Keep
 from frontwatch.store.manifest import Span, Spans
 
 if TYPE_CHECKING:
@@ -37,6 +38,13 @@ class Packer:
         spans = own.add(table)
         own.flush()
         return spans
+
+    def keep(self, change: Keep, tables: dict[str, Spans]) -> None:
+        """Carry out the change on `tables`, the next manifest's."""
+        if change.rows is None:
+            tables.pop(change.name, None)
+        else:
+            tables[change.name] = self.add(change.rows)
 
     def finish(self) -> None:
         self._shared.flush()

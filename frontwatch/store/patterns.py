@@ -1,4 +1,4 @@
-"""Cypher fragments that both engines accept. The node or link itself is `n`, and a link's ends `a` and `b`."""
+"""Cypher fragments for both engines. The node or link itself is `n`, and a link's ends `a` and `b`."""
 
 from collections.abc import Iterable
 

@@ -75,7 +75,7 @@ def plain_link(kind: str, properties: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def from_plain_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> pl.DataFrame:
-    """A table of any values. A column that has no one simple type holds Python objects, so none is altered."""
+    """A table of any values. A column with no one simple type holds Python objects, unaltered."""
     import polars as pl
 
     if len(set(names)) < len(names):

@@ -3,6 +3,7 @@
 import polars as pl
 
 from frontwatch.store.changes import Add, Annotate, Keep, Put, Remove, Replace, Supersede
+from frontwatch.store.contents import graph_contents
 from frontwatch.store.schema import LINKS, NODES
 from frontwatch.store.schema.corpus import AUTHOR, AUTHORED, CITES_PAPER, CITES_REFERENCE, PAPER, REFERENCE
 from frontwatch.store.schema.forecasts import AREA, RELEVANT_PAPER
@@ -66,6 +67,23 @@ class Model:
             table = pl.DataFrame(rows, column_types(shape))
             tables[shape.table] = table.sort(table.columns).rows()
         return tables | {f"kept/{name}": rows.rows() for name, rows in self.kept.items() if rows is not None}
+
+
+def assert_same(store, model):
+    """Compare contents, and answers that an engine may take from statistics or its reverse adjacency."""
+    assert graph_contents(store) == model.contents()
+    cited = [row["target"] for row in model.rows[CITES_REFERENCE]]
+    answers = {
+        "MATCH (p:Paper) RETURN count(p)": len(model.rows[PAPER]),
+        "MATCH (p:Paper) WHERE p.year = 2 RETURN count(p)": sum(
+            row.get("year") == 2 for row in model.rows[PAPER]
+        ),
+        "MATCH ()-[c:CITES]->() RETURN count(c)": len(cited) + len(model.rows[CITES_PAPER]),
+        "MATCH (r:Reference {id: $id})<-[:CITES]-(p) RETURN count(p.id)": cited.count(min(cited, default="")),
+    }
+    assert {
+        cypher: store.read(cypher, {"id": min(cited, default="")}).item() for cypher in answers
+    } == answers
 
 
 def random_change(model, random, size):

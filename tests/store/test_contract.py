@@ -12,7 +12,7 @@ from frontwatch.store.changes import Add, Keep, Put
 from frontwatch.store.contents import graph_contents
 from frontwatch.store.neo4j import writer
 from frontwatch.store.schema.corpus import PAPER
-from tests.store.model import Model, random_commit
+from tests.store.model import Model, assert_same, random_commit
 from tests.store.samples import SMALL_GRAPH, nodes
 
 COUNT = "MATCH (p:Paper) RETURN count(p) AS papers"
@@ -32,7 +32,7 @@ def test_random_changes_give_what_a_literal_store_gives(store, monkeypatch, seed
     model, generator = Model(), random.Random(seed)
     for _ in range(4):
         store.commit(random_commit(model, generator, size=10, length=16))
-        assert graph_contents(store) == model.contents()
+        assert_same(store, model)
 
 
 def test_answers_have_the_same_types(store):
@@ -129,7 +129,7 @@ def test_reading_never_mixes_two_states(store):
         assert store.read(COUNT).item() == 3
         other.commit([Add(PAPER, nodes("p4"))])
         if store.shows_additions:
-            with pytest.raises(FrontwatchError, match="changed .* meanwhile"):
+            with pytest.raises(FrontwatchError, match=r"changed .* meanwhile"):
                 store.read(COUNT)
         else:
             assert store.read(COUNT).item() == 3

@@ -67,10 +67,14 @@ def test_users_additions_come_back_even_by_way_of_the_embedded_store(
 
     neo4j_store.commit(SMALL_GRAPH)
     neo4j_driver.execute_query(
-        "MATCH (p:Paper {id: 'p2'})-[cites:CITES]->(:Paper) SET p:`To read`, p.tags = ['a'], cites.why = 'method' "
-        "CREATE (note:Note {id: 1, on: date('2020-01-02'), at: datetime('2020-01-02T03:04:05.123456789[Europe/Oslo]'), "
-        "hours: [time('10:00+02:00')], local: localdatetime('2020-01-02T03:04'), took: duration('P1M2DT3.5S'), "
-        "place: point({latitude: 1, longitude: 2}), raw: $raw, ratio: 1.0})-[:`IS ABOUT` {weight: 2}]->(p), "
+        "MATCH (p:Paper {id: 'p2'})-[cites:CITES]->(:Paper) "
+        "SET p:`To read`, p.tags = ['a'], cites.why = 'method' "
+        "CREATE (note:Note {id: 1, on: date('2020-01-02'), "
+        "at: datetime('2020-01-02T03:04:05.123456789[Europe/Oslo]'), "
+        "hours: [time('10:00+02:00')], local: localdatetime('2020-01-02T03:04'), "
+        "took: duration('P1M2DT3.5S'), "
+        "place: point({latitude: 1, longitude: 2}), raw: $raw, "
+        "ratio: 1.0})-[:`IS ABOUT` {weight: 2}]->(p), "
         "(note)-[:NEXT]->(), (p)-[:LIKES]->(p), (p)-[:CITES]->(:Paper {title: 'Mine'})",
         raw=b"\x00\xff",
     )

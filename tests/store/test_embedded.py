@@ -119,7 +119,7 @@ from frontwatch.store.changes import Add
 from frontwatch.store.schema.corpus import PAPER
 resource.setrlimit(resource.RLIMIT_FSIZE, ({int(room * len(before))},) * 2)
 try:
-    open_store(sys.argv[1]).commit([Add(PAPER, pl.select(id=pl.int_range({len(before) // 12})))])
+    open_store(sys.argv[1]).commit([Add(PAPER, pl.select(id=pl.int_range({len(before) // 6})))])
 except FrontwatchError as error:
     sys.exit(str(error))
 """

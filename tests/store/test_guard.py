@@ -60,7 +60,7 @@ def test_the_engines_refuse_writes_too(store, monkeypatch):
     before = graph_contents(store)
     monkeypatch.setattr(guard, "require_read_only", lambda cypher: None)
     for cypher in WRITES:
-        with pytest.raises(FrontwatchError, match="(?i)read.only|read access"):
+        with pytest.raises(FrontwatchError, match=r"(?i)read.only|read access"):
             store.read_untrusted(cypher)
     assert graph_contents(store) == before
 

@@ -87,7 +87,8 @@ def test_what_users_add_survives(neo4j_store, ask):
     ask("CREATE (:Front {name: 'weather'}), (:Front {id: 'cold', rank: 9}), (:Front {id: 'f1', mine: true})")
     neo4j_store.commit(SMALL_GRAPH)
     ask(
-        "MATCH (p:Paper {id: 'p1'}), (f:Front {id: 'f2'}), (r:Reference {id: 'r1'}), (cold:Front {id: 'cold'}) "
+        "MATCH (p:Paper {id: 'p1'}), (f:Front {id: 'f2'}), (r:Reference {id: 'r1'}), "
+        "(cold:Front {id: 'cold'}) "
         "SET p.stars = 5, p:Read, f.owner = 'me', r.stars = 1, r.shelf = 'B', r:Wanted "
         "CREATE (note:Note)-[:ABOUT {since: 1}]->(r), (r)-[:SEE]->(r), (note)-[:ABOUT {since: 2}]->(f), "
         "(p)-[:IN_FRONT]->(cold), (:Paper {title: 'Mine', pagerank: 0.5})"

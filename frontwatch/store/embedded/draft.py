@@ -11,14 +11,17 @@ import polars as pl
 from frontwatch import progress
 from frontwatch.store.changes import Add, Annotate, Change, Graft, Keep, Put, Remove, Replace, Supersede
 from frontwatch.store.embedded.engine import Engine, pack_table
+from frontwatch.store.files import write_parquet
 from frontwatch.store.manifest import ADDITIONS, Manifest
 from frontwatch.store.packs import Packer
 from frontwatch.store.patterns import equals, every_column, pattern
 from frontwatch.store.schema.shape import Link, Node
-from frontwatch.store.tables import links_at, with_every_property
+from frontwatch.store.tables import key_columns, links_at, with_every_property
 
 # The engine scans a Parquet file's row groups in parallel.
 _ROW_GROUP = 1 << 15
+# Beyond this share of a table's links, writing the rest anew is faster than deleting.
+_MOST_DELETED = 0.3
 
 
 class Draft:
@@ -43,13 +46,11 @@ class Draft:
         for change in changes:
             if isinstance(change, Graft):
                 tables[ADDITIONS] = packer.add(change.rows)
-            elif not isinstance(change, Keep):
+            elif isinstance(change, Keep):
+                packer.keep(change, tables)
+            else:
                 with progress.step(f"Writing {change.shape.name}"):
                     self._apply(change)
-            elif change.rows is None:
-                tables.pop(change.name, None)
-            else:
-                tables[change.name] = packer.add(change.rows)
         packer.finish()
         after = Manifest(before.generation + 1, declared, tables)
         for pack in packs - after.packs():
@@ -78,8 +79,9 @@ class Draft:
 
     def _staged(self, rows: pl.DataFrame) -> str:
         """Write the rows to the scratch file, and give the Cypher literal that names it."""
-        with self._file.open("wb") as file:
-            rows.write_parquet(file, compression="uncompressed", statistics=False, row_group_size=_ROW_GROUP)
+        write_parquet(
+            rows, self._file, compression="uncompressed", statistics=False, row_group_size=_ROW_GROUP
+        )
         # The engine takes the name for a pattern.
         escaped = glob.escape(self._file.as_posix()).replace("\\", "\\\\").replace("'", "\\'")
         return f"'{escaped}'"
@@ -138,11 +140,25 @@ class Draft:
         self._put(node, with_every_property(node, rows))
 
     def _remove_links(self, link: Link, rows: pl.DataFrame) -> None:
-        if rows.height:
-            source, target = (
-                f" {{id: row_{end}}}" if end in rows.columns else "" for end in ("source", "target")
-            )
-            self._engine.run(f"{self._each(rows)} MATCH {pattern(link, source, target)} DELETE n")
+        if not rows.height:
+            return
+        # Given both ends, the engine would join all links. So all at one end go, and the others come back.
+        end = rows.columns[0]
+        each, key = self._each(rows.select(end).unique()), f" {{id: row_{end}}}"
+        start = f"({'a' if end == 'source' else 'b'}:`{getattr(link, end).name}`{key})"
+        # With OPTIONAL the planner starts from these nodes, and does not scan the table.
+        touched = self._engine.table(
+            f"{each} MATCH {start} OPTIONAL MATCH {pattern(link)} RETURN {every_column(link)}"
+        ).drop_nulls(key_columns(link))
+        if not touched.height:
+            return
+        ((total,),) = self._engine.rows(f"MATCH {pattern(link)} RETURN count(*)")
+        if touched.height > total * _MOST_DELETED:
+            touched = self._engine.table(f"MATCH {pattern(link)} RETURN {every_column(link)}")
+            self._engine.empty_links(link)
+        else:
+            self._engine.run(f"{each} MATCH {pattern(link, **{end: key})} DELETE n")
+        self._copy(link, touched.join(rows, rows.columns, how="anti"))
 
     def _replace_links(self, link: Link, rows: pl.DataFrame, where: Mapping[str, object]) -> None:
         if where:

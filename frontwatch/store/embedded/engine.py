@@ -13,7 +13,7 @@ import ladybug
 import psutil
 
 from frontwatch.store.manifest import Manifest, require_known_format
-from frontwatch.store.schema import FORMAT_VERSION, LINKS, NODES
+from frontwatch.store.schema import FORMAT_VERSION, LINKS, NODES, SHAPES
 from frontwatch.store.schema.shape import Link
 from frontwatch.store.tables import plain_link, plain_node
 
@@ -93,9 +93,8 @@ class Engine:
 
 def declarations() -> dict[str, str]:
     """The statement that sets up each part of the schema, by that part's name."""
-    statements = {
-        "FrontwatchStore": "CREATE NODE TABLE FrontwatchStore(id STRING PRIMARY KEY, format INT64, manifest STRING)"
-    }
+    own_columns = "id STRING PRIMARY KEY, format INT64, manifest STRING"
+    statements = {"FrontwatchStore": f"CREATE NODE TABLE FrontwatchStore({own_columns})"}
     for node in NODES:
         statements[node.name] = f"CREATE NODE TABLE `{node.name}`(id STRING PRIMARY KEY)"
     for link in LINKS:
@@ -103,7 +102,7 @@ def declarations() -> dict[str, str]:
         statements[f"{link.name} {_ends(link)}"] = (
             f"ALTER TABLE `{link.name}` ADD IF NOT EXISTS {_ends(link)}"
         )
-    for shape in (*NODES, *LINKS):
+    for shape in SHAPES.values():
         for name, kind in shape.properties.items():
             statements[f"{shape.name}.{name}"] = f"ALTER TABLE `{shape.name}` ADD `{name}` {_TYPES[kind]}"
     return statements
@@ -137,7 +136,11 @@ def _plain(value: Any) -> Any:
             return {"nodes": _plain(nodes), "relationships": _plain(links)}
         case {"_LABEL": label, "_ID": _, **rest}:
             # A pattern with no label gives every table's columns, as nulls.
-            own = {name: item for name, item in rest.items() if item is not None and not name.startswith("_")}
+            own = {
+                name: item
+                for name, item in rest.items()
+                if item is not None and not str(name).startswith("_")
+            }
             return (plain_link if "_SRC" in rest else plain_node)(label, _plain(own))
         case dict():
             return {str(name): _plain(item) for name, item in value.items()}

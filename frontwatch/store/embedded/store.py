@@ -6,7 +6,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from frontwatch.errors import FrontwatchError
 from frontwatch.store import base, patterns
 from frontwatch.store.changes import Change
 from frontwatch.store.embedded.engine import Engine, declarations, pack_table
+from frontwatch.store.files import flush_to_disk
 from frontwatch.store.manifest import ADDITIONS, Manifest
 from frontwatch.store.schema.shape import Link, Node
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _MAGIC = b"LBUG"
+_DECLARED = frozenset(declarations())
 # What the engine and the system say of a full disk, a quota or a limit on file size.
 _NO_ROOM = ("No space left", "not enough space", "Disk quota", "File too large", "Cannot write to file")
 
@@ -102,12 +104,16 @@ class EmbeddedStore(base.Store):
         """The newest state of the store, or inside `reading` the one that it began with."""
         if self._engine is not None and self._readers:
             return self._engine
-        engine = self._open()
-        if self._opened is not None and not declarations().keys() <= set(self._current.declared):
-            # An earlier release wrote it, and today's queries name tables or columns that it lacks.
-            self.commit([])
-            return self._open()
-        return engine
+        if self._lacks_declarations():
+            with self.writing():
+                pass
+        return self._open()
+
+    def _lacks_declarations(self) -> bool:
+        """Whether an earlier release wrote it, so that today's queries name tables or columns it lacks."""
+        with self._mutex:
+            self._open()
+            return self._opened is not None and not _DECLARED.issubset(self._current.declared)
 
     def _open(self) -> Engine:
         identity = _identity(self._path)
@@ -163,6 +169,8 @@ class EmbeddedStore(base.Store):
         except OSError as error:
             raise self._not_written(error) from error
         try:
+            if self._lacks_declarations():
+                self._commit(iter([]))
             yield
         finally:
             lock.release()
@@ -194,8 +202,7 @@ class EmbeddedStore(base.Store):
             shutil.rmtree(folder, ignore_errors=True)
 
     def _publish(self, copy: Path) -> None:
-        with copy.open("r+b") as file:
-            os.fsync(file.fileno())
+        flush_to_disk(copy)
         deadline = time.monotonic() + base.PATIENCE_SECONDS
         with self._mutex:
             self.close()
@@ -208,18 +215,12 @@ class EmbeddedStore(base.Store):
                     if time.monotonic() > deadline:
                         raise
                     time.sleep(0.1)
-        # Makes the rename itself durable, on the systems that can.
-        with suppress(OSError):
-            folder = os.open(self._path.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+        flush_to_disk(self._path.parent)
 
     def _not_written(self, error: Exception) -> FrontwatchError:
         cause = _cause(error)
         if any(sign in cause for sign in _NO_ROOM):
-            cause = "the disk is full. A commit needs room for a second copy of the store; free some and try again."
+            cause = "the disk is full. A write needs room for a second copy of the store; free some."
         return FrontwatchError(f"Could not write to {self.location}, which is as it was: {cause}")
 
 

@@ -1,7 +1,7 @@
 """What users added to a Neo4j store, as one table that a dump can carry.
 
-A row is a node, or with a `type` a relationship. A node is named by `label` and `id`; one of the user's own has
-no `label`, and a number for its `id`. `labels` and `properties` (JSON) hold only what the user added.
+A row is a node, or with a `type` a relationship. A node is named by `label` and `id`; one of the user's own
+has no `label`, and a number for its `id`. `labels` and `properties` (JSON) hold only what the user added.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ from frontwatch.store.schema import LINKS, NODES, SHAPES
 
 _COLUMNS = pl.Schema(
     {
-        **dict.fromkeys(("label", "id", "type", "target_label", "target_id", "properties"), pl.String),
+        **dict.fromkeys(("label", "id", "type", "target_label", "target_id", "properties"), pl.String()),
         "labels": pl.List(pl.String),
     }
 )
@@ -42,13 +42,15 @@ def read_additions(transaction: Transaction) -> pl.DataFrame | None:
     parameters = {"labels": [node.name for node in NODES], "declared": declared}
     nodes = transaction.run(
         f"MATCH (n:!{STORE_LABEL}&!{CHUNK_LABEL}) WITH n, {_our_label('n')} AS n_label "
-        "WHERE n_label IS NULL OR size(labels(n)) > 1 OR any(key IN keys(n) WHERE NOT key IN $declared[n_label]) "
+        "WHERE n_label IS NULL OR size(labels(n)) > 1 "
+        "OR any(key IN keys(n) WHERE NOT key IN $declared[n_label]) "
         f"RETURN n_label, {_name('n')}, labels(n), properties(n)",
         parameters,
     ).values()
     links = transaction.run(
         f"MATCH (a:!{STORE_LABEL}&!{CHUNK_LABEL}) WITH a, {_our_label('a')} AS a_label "
-        f"MATCH (a)-[n]->(b:!{STORE_LABEL}&!{CHUNK_LABEL}) WITH a, a_label, n, b, {_our_label('b')} AS b_label "
+        f"MATCH (a)-[n]->(b:!{STORE_LABEL}&!{CHUNK_LABEL}) "
+        f"WITH a, a_label, n, b, {_our_label('b')} AS b_label "
         "WITH *, $declared[coalesce(a_label + '-' + type(n) + '-' + b_label, '')] AS ours "
         "WHERE ours IS NULL OR any(key IN keys(n) WHERE NOT key IN ours) "
         f"RETURN a_label, {_name('a')}, type(n), b_label, {_name('b')}, properties(n), ours",
@@ -61,7 +63,7 @@ def read_additions(transaction: Transaction) -> pl.DataFrame | None:
     def name(label: str | None, key: str) -> tuple[str | None, str]:
         return label, key if label else numbers[key]
 
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         (
             *name(label, key),
             None,

@@ -43,7 +43,8 @@ class Connection:
             self._host = ""
         if not self._host or parts.scheme not in _SCHEMES:
             raise FrontwatchError(
-                "--db is not a Neo4j address. Write it as bolt://HOST:7687 or neo4j+s://HOST, or give a file's path."
+                "--db is not a Neo4j address. Write it as bolt://HOST:7687 or neo4j+s://HOST, "
+                "or give a file's path."
             )
         self.location = f"{parts.scheme}://{parts.netloc}"
         if login or parts.path.strip("/"):

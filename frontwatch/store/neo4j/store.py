@@ -101,7 +101,7 @@ class Neo4jStore(base.Store):
         chunks = self._consistently(lambda transaction: _chunks(transaction, pack, numbers))
         if len(chunks) < len(numbers):
             raise FrontwatchError(
-                f"Some of the {CHUNK_LABEL} nodes at {self.location} were deleted, and Frontwatch needs them. "
+                f"Some of the {CHUNK_LABEL} nodes at {self.location} were deleted, but are needed. "
                 "Restore a dump with --replace, or empty the database and load the files again."
             )
         return chunks
@@ -178,8 +178,8 @@ class Neo4jStore(base.Store):
         for label in ("Paper", "Author"):
             if self._connection.rows(f"MATCH (n:{label}) RETURN 1 LIMIT 1") and not self._state().exists:
                 raise FrontwatchError(
-                    f"The database at {self.location} has {label} nodes that Frontwatch did not write, so it was "
-                    "left untouched. Use an empty database (NEO4J_DATABASE), or another server."
+                    f"The database at {self.location} has {label} nodes that Frontwatch did not write, "
+                    "so it was left untouched. Use an empty database (NEO4J_DATABASE), or another server."
                 )
 
     def _commit(self, changes: Iterator[Change]) -> None:
@@ -193,7 +193,8 @@ class Neo4jStore(base.Store):
 
 def _chunks(transaction: Transaction, pack: str, numbers: range) -> list[bytes]:
     found = transaction.run(
-        f"UNWIND $numbers AS number MATCH (c:{CHUNK_LABEL} {{id: $pack + '/' + number}}) RETURN number, c.bytes",
+        f"UNWIND $numbers AS number MATCH (c:{CHUNK_LABEL} {{id: $pack + '/' + number}}) "
+        "RETURN number, c.bytes",
         pack=pack,
         numbers=list(numbers),
     )

@@ -40,7 +40,7 @@ def as_declared(shape: Node | Link, rows: Sequence[Sequence[Any]]) -> pl.DataFra
     columns = []
     for place, (name, kind) in enumerate(column_types(shape).items()):
         try:
-            columns.append(pl.Series(name, [row[place] for row in rows], kind))
+            columns.append(pl.Series(name, [row[place] for row in rows], pl.DataType.from_python(kind)))
         except TypeError:
             raise FrontwatchError(
                 f"Some {shape.name}.{name} in Neo4j is not of the type {kind.__name__}. Correct it there, "
@@ -74,7 +74,7 @@ def plain(value: Any) -> Any:
 
 
 def to_json(value: Any) -> Any:
-    """A property's value such that `from_json` gives it back. Properties are never maps, so a map is a tag."""
+    """A property's value for `from_json` to give back. Properties are never maps, so a map is a tag."""
     match value:
         case None | bool() | int() | float() | str():
             return value

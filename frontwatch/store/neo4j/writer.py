@@ -54,24 +54,17 @@ class Writer:
         if any(isinstance(change, Graft) for change in edits):
             self._index(GRAFT, GRAFT.indexed[0])
         self._take_over(before.generation)
-        try:
-            packer, tables = Packer(self._write_pack), dict(before.tables)
-            for change in changes:
-                if isinstance(change, Keep) and change.rows is None:
-                    tables.pop(change.name, None)
-                elif isinstance(change, Keep):
-                    tables[change.name] = packer.add(change.rows)
-            entries = [] if is_small else [_journal_entry(change, packer) for change in edits]
-            packer.finish()
-            after = replace(before, generation=before.generation + 1, tables=tables)
-            if is_small:
-                self._write(partial(_apply_at_once, edits, after))
-            else:
-                self._open_journal({"after": after.text(), "batch": BATCH, "changes": entries})
-        except FrontwatchError:
-            self.recover(before.generation)
-            raise
-        if not is_small:
+        packer, tables = Packer(self._write_pack), dict(before.tables)
+        for change in changes:
+            if isinstance(change, Keep):
+                packer.keep(change, tables)
+        entries = [] if is_small else [_journal_entry(change, packer) for change in edits]
+        packer.finish()
+        after = replace(before, generation=before.generation + 1, tables=tables)
+        if is_small:
+            self._write(partial(_apply_at_once, edits, after))
+        else:
+            self._open_journal({"after": after.text(), "batch": BATCH, "changes": entries})
             self._apply_in_steps(edits, after, BATCH, 0, empty)
         self._leave(after)
 
@@ -156,7 +149,8 @@ class Writer:
     def _write_pack(self, pack: str, chunks: list[bytes]) -> None:
         for start in range(0, len(chunks), _CHUNKS_AT_ONCE):
             self._run(
-                f"UNWIND range(0, size($chunks) - 1) AS i MERGE (c:{CHUNK_LABEL} {{id: $pack + '/' + ($start + i)}}) "
+                f"UNWIND range(0, size($chunks) - 1) AS i "
+                f"MERGE (c:{CHUNK_LABEL} {{id: $pack + '/' + ($start + i)}}) "
                 "SET c.bytes = $chunks[i]",
                 pack=pack,
                 start=start,
