@@ -137,7 +137,7 @@ def read_topics(
             else papers.with_columns(reference_year=None),
             listed,
             tags,
-            authorships=_rows(store, "topic_authors", "author") if authors else None,
+            authorships=_rows(store, "topic_authors", "paper") if authors else None,
             citations=_citations(store, years) if citations else None,
             parents=_rows(store, "topic_parents", "parent") if has_ontology else None,
             synonyms=_rows(store, "topic_synonyms", "synonym") if has_ontology else None,

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 import frontwatch
 from frontwatch.analytics.augur.methods import find_areas
 from frontwatch.analytics.augur.settings import BACKTEST_METHODS
-from frontwatch.analytics.topic_corpus import SOURCES
+from frontwatch.analytics.topic_corpus import SOURCES, TopicCorpus
 from frontwatch.cli.app import app
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.jobs.topic_input import read_network, read_topics
@@ -126,6 +126,29 @@ def test_a_jump_in_keyword_coverage_makes_no_debutants_or_areas(embedded_store, 
     result = frontwatch.backtest(embedded_store, methods=["augur"])
     assert result.tables["debutants"].is_empty()
     assert "cannot be judged" in result.headline
+
+
+def test_topics_from_text_give_the_same_areas_without_later_papers(tmp_path):
+    table, found = generated().table.select("id", "title", "year", "abstract"), []
+    for last in (2016, 2024):
+        with frontwatch.open_store(tmp_path / f"{last}.lbdb") as store:
+            frontwatch.load(store, table.filter(pl.col("year").is_between(2010, last)))
+            corpus = read_topics(store).corpus_from_store(store, 2016)
+        found.append(named(corpus, find_areas(corpus, 2016).topics))
+    assert found[0]
+    assert found[0] == found[1]
+
+
+def test_citations_and_reference_years_come_through(store):
+    table = pl.DataFrame(
+        {"id": ["a", "b", "c"], "year": [2001, 2004, 2005], "references": ["b", "a", "a; b"]}
+    )
+    table = table.with_columns(title="Paper " + pl.col("id"), keywords=pl.lit("peat"))
+    frontwatch.load(store, table)
+    read = read_topics(store, citations=True, reference_years=True).corpus
+    for corpus in (read, TopicCorpus.from_table(table)):
+        assert corpus.citations.toarray().tolist() == [[0, 1, 0], [1, 0, 0], [1, 1, 0]]
+        assert corpus.reference_years == pytest.approx([float("nan"), 2001, 2002.5], nan_ok=True)
 
 
 def test_every_method_is_shown_beside_the_nulls(result):

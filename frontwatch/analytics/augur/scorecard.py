@@ -112,7 +112,7 @@ def mean_and_interval(yearly: Floats) -> tuple[float, float, float]:
     if len(yearly) < 3:
         return mean, np.nan, np.nan
     persistence = max(0.0, deviations[1:] @ deviations[:-1] / ((deviations @ deviations) or 1))
-    independent = max(2.0, len(yearly) * (1 - persistence) / (1 + persistence))
+    independent = max(3.0, len(yearly) * (1 - persistence) / (1 + persistence))
     reach = stdtrit(independent - 1, 0.975) * yearly.std(ddof=1) / np.sqrt(independent)
     return mean, mean - reach, mean + reach
 

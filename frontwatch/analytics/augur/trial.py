@@ -44,7 +44,7 @@ class Trial:
     scoring: EvaluationSettings
 
     def run(self) -> Tables:
-        """Tables by name, each with `method`, `is_null`, `year`, and the method that a null stands `beside`."""
+        """Tables by name, each with `method`, `is_null`, `year`, and the method it stands `beside`."""
         # A copy holds what is cached along the way, so that it is freed when this year is done.
         return replace(self)._run()
 

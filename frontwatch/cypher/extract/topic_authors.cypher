@@ -1,3 +1,3 @@
-// The authors of each paper.
+// The papers of each author.
 MATCH (a:Author)-[:AUTHORED]->(p:Paper)
-RETURN p.id AS paper, collect(a.id) AS author
+RETURN collect(p.id) AS paper, a.id AS author
