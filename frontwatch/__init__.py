@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from frontwatch.analytics.forecast.summary import forecast_table as forecast_table
     from frontwatch.analytics.fronts.analysis import detect_fronts as detect_fronts
     from frontwatch.errors import FrontwatchError as FrontwatchError
     from frontwatch.errors import NotEnoughDataError as NotEnoughDataError
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that a command pays only for the libraries it needs.
 _EXPORTS = {
+    "analytics.forecast.summary": ("forecast_table",),
     "analytics.fronts.analysis": ("detect_fronts",),
     "errors": ("FrontwatchError", "NotEnoughDataError"),
     "generate": ("generate_corpus",),

@@ -1,30 +1,59 @@
 """The list of commands."""
 
-from importlib import import_module
-from importlib.util import find_spec
+from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
+from frontwatch import __version__
+from frontwatch.cli import (
+    backtest,
+    dump,
+    forecast,
+    fronts,
+    harvest,
+    load,
+    neo4j,
+    ontology,
+    query,
+    report,
+    run,
+    status,
+)
+
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False)
 
-for module, names in {
-    "run": "demo run",
-    "load": "load audit",
-    "harvest": "harvest",
-    "fronts": "fronts front windows",
-    "forecast": "forecast",
-    "backtest": "backtest dynamics",
-    "report": "report export",
-    "query": "query",
-    "status": "status",
-    "dump": "dump restore",
-    "ontology": "app",
-    "neo4j": "app",
-}.items():
-    if find_spec(f"frontwatch.cli.{module}"):
-        for name in names.split():
-            command = getattr(import_module(f"frontwatch.cli.{module}"), name, None)
-            if name == "app":
-                app.add_typer(command, name=module)
-            elif command:
-                app.command()(command)
+_PANELS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Start here": (run.demo, run.run, status.status),
+    "Bring data in": (load.load, harvest.harvest, load.audit),
+    "Analyse": (
+        fronts.fronts,
+        fronts.front,
+        fronts.windows,
+        forecast.forecast,
+        backtest.backtest,
+        backtest.dynamics,
+    ),
+    "Take results out": (report.report, report.export, query.query),
+    "Stores": (dump.dump, dump.restore),
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(ontology.app, name="ontology", rich_help_panel="Bring data in")
+app.add_typer(neo4j.app, name="neo4j", rich_help_panel="Stores")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"frontwatch {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def frontwatch(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find a field's research fronts and forecast its emerging topics, from bibliographic exports."""

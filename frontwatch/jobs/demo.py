@@ -23,4 +23,4 @@ def demo(store: Store, out: AnyPath = "frontwatch-demo") -> RunResults:
             )
         corpus = Path(scratch, "generated.csv")
         generate_corpus().table.write_csv(corpus)
-        return run(store, corpus, out=out)
+        return run(store, corpus, out=out, title="A generated corpus")

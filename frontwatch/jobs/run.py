@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 
 import polars as pl
 
 import frontwatch
 from frontwatch.errors import NotEnoughDataError
+from frontwatch.loaders.read import read_exports
 from frontwatch.result import Result
 from frontwatch.store.base import Store
 
@@ -46,6 +46,7 @@ def run(
     *,
     ontology: AnyPath | None = None,
     out: AnyPath = "frontwatch-out",
+    title: str | None = None,
     last_year: int | None = None,
     scheduler: str | None = None,
 ) -> RunResults:
@@ -57,11 +58,8 @@ def run(
             store, methods=["augur"], last_year=last_year, scheduler=scheduler
         ),
     }
-    results, skipped = {}, {}
     with store.writing():
-        if ontology is not None:
-            results["ontology"] = frontwatch.load_ontology(store, ontology)
-        results["load"] = frontwatch.load(store, paths)
+        results, skipped = _load_inputs(store, paths, ontology), {}
         for kind, analyse in analyses.items():
             try:
                 results[kind] = analyse()
@@ -69,5 +67,15 @@ def run(
                 skipped[kind] = str(error)
         if "fronts" in skipped and "forecast" in skipped:
             raise NotEnoughDataError(f"No fronts: {skipped['fronts']} No forecast: {skipped['forecast']}")
-        results["report"] = frontwatch.write_report(store, Path(out))
+        results["report"] = frontwatch.write_report(store, out, title=title)
     return RunResults(results, skipped)
+
+
+def _load_inputs(
+    store: Store, paths: AnyPath | Iterable[AnyPath], ontology: AnyPath | None
+) -> dict[str, Result]:
+    if ontology is None:
+        return {"load": frontwatch.load(store, paths)}
+    # Both are read before either is written, so that bad input leaves the store as it was.
+    reading = read_exports([paths] if isinstance(paths, str | PathLike) else paths)
+    return {"ontology": frontwatch.load_ontology(store, ontology), "load": frontwatch.load(store, reading)}

@@ -1,0 +1,76 @@
+"""The `run` and `demo` commands."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import frontwatch
+from frontwatch.cli.backtest import backtest_views
+from frontwatch.cli.forecast import forecast_views
+from frontwatch.cli.fronts import fronts_views
+from frontwatch.cli.load import load_views
+from frontwatch.cli.options import Db, Format, LastYear, OutputFormat, Scheduler
+from frontwatch.cli.output import say, show, show_table
+
+if TYPE_CHECKING:
+    from frontwatch.jobs.run import RunResults
+
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder for report.html and the tables.")]
+
+_VIEWS = {"load": load_views, "fronts": fronts_views, "forecast": forecast_views, "backtest": backtest_views}
+
+
+def run(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Exports: files, folders, .gz or .zip.")
+    ],
+    ontology: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Take topics from this CSO or SKOS file.")
+    ] = None,
+    out: Out = Path("frontwatch-out"),
+    last_year: LastYear = None,
+    scheduler: Scheduler = None,
+    db: Db = None,
+    output_format: Format = OutputFormat.TABLE,
+) -> None:
+    """Do the main job: load exports, find fronts, forecast, backtest and write the report."""
+    with frontwatch.open_store(db) as store:
+        steps = frontwatch.run(
+            store, paths, ontology=ontology, out=out, last_year=last_year, scheduler=scheduler
+        )
+    _show_steps(steps, output_format)
+
+
+def demo(
+    out: Out = Path("frontwatch-demo"),
+    # FRONTWATCH_DB is left out on purpose: it names the store for real papers.
+    db: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH|ADDRESS",
+            show_default="demo.lbdb in --out",
+            help="A store that holds no real papers.",
+        ),
+    ] = None,
+    output_format: Format = OutputFormat.TABLE,
+) -> None:
+    """Do the main job on a generated corpus, with no network and no server."""
+    out.mkdir(parents=True, exist_ok=True)
+    with frontwatch.open_store(db or out / "demo.lbdb") as store:
+        _show_steps(frontwatch.demo(store, out), output_format)
+        say(f"These papers are generated. To explore them, add to any command: --db {store.location}")
+
+
+def _show_steps(steps: RunResults, output_format: OutputFormat) -> None:
+    for kind, reason in steps.skipped.items():
+        say(f"No {kind}: {reason}")
+    for kind, result in steps.results.items():
+        if output_format is OutputFormat.TABLE:
+            show(result, output_format, views=_VIEWS[kind](result) if kind in _VIEWS else {})
+        else:
+            say("\n".join([result.headline, *result.notes]))
+    if output_format is not OutputFormat.TABLE:
+        show_table(steps.findings(), output_format)
