@@ -52,7 +52,7 @@ def export(
     file_format: str = "csv",
     networks: bool = True,
 ) -> Result:
-    """Write the tables to `out` as "csv", "parquet" or "xlsx", and the `networks` to its folder of that name."""
+    """Write the tables to `out` as "csv", "parquet" or "xlsx", and the networks to `out`/networks."""
     if file_format not in FILE_FORMATS:
         raise FrontwatchError(
             f"Tables cannot be saved as '{file_format}'. Choose from: {', '.join(FILE_FORMATS)}."
@@ -94,7 +94,7 @@ def _tables(store: Store, runs: pl.DataFrame, load_audit: Result) -> Iterator[tu
 
 
 def _saved_tables(store: Store, runs: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
-    """The results' tables. Forecasts of several years or methods share theirs, and `run_id` tells them apart."""
+    """The results' tables. Several forecasts share theirs, and `run_id` tells them apart."""
     run_ids = [run["id"] for run in runs.to_dicts() if run["kind"] in ANALYSES]
     parts = defaultdict(list)
     for run_id, result in zip(run_ids, reversed(list(saved_results(store))), strict=True):

@@ -64,9 +64,8 @@ def year_network(store: Store, year: int | None = None, *, topics: str | None = 
         source = read_topics(store, topics, authors=False)
         year = choose_last_year(store)[0] if year is None else year
     if year not in source.corpus.years:
-        raise FrontwatchError(
-            f"No paper is from {year}. The corpus runs from {source.corpus.first_year} to {source.corpus.last_year}."
-        )
+        first, last = source.corpus.first_year, source.corpus.last_year
+        raise FrontwatchError(f"No paper is from {year}. The corpus runs from {first} to {last}.")
     return _topic_network(source.corpus_for(year), year)
 
 

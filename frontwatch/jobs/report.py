@@ -23,7 +23,7 @@ REPORT = "report.html"
 def write_report(
     store: Store, out: str | PathLike[str] = "frontwatch-out", *, title: str | None = None
 ) -> Result:
-    """Write report.html to the folder `out`, with the tables of the latest fronts, forecast and backtest as CSV."""
+    """Write report.html to the folder `out`, with the latest results' tables as CSV."""
     with progress.step("Writing the report"):
         with store.reading():
             latest = {kind: latest_result(store, kind) for kind in ANALYSES}
@@ -31,7 +31,7 @@ def write_report(
             if not results:
                 raise FrontwatchError(
                     f"{store.location} holds no results to report. "
-                    "Make some with frontwatch fronts or frontwatch forecast, or all with: frontwatch run PATH"
+                    "Make some with frontwatch fronts, frontwatch forecast or frontwatch run PATH"
                 )
             venues = store.read(statement("extract/main_venues"))
             findings = Findings(title, coverage(store), venues, _ties(store, latest["fronts"]), **latest)

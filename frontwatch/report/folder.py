@@ -11,7 +11,7 @@ from frontwatch.errors import FrontwatchError
 
 @contextmanager
 def replacing(out: Path, command: str) -> Iterator[Path]:
-    """Yield an empty folder. What is written there then takes the place of `command`'s earlier files in `out`."""
+    """Yield an empty folder. What is written there then replaces `command`'s earlier files in `out`."""
     prefix = f".frontwatch-{command}-partial-"
     stage = out / f"{prefix}{os.getpid()}"
     try:
@@ -51,7 +51,7 @@ def _move_into_place(stage: Path, out: Path, command: str) -> None:
 
 
 def _listed(listing: Path) -> set[str]:
-    """The files that a listing names. A folder may come from someone else, so names outside it do not count."""
+    """The files that a listing names. It may come from anyone, so names outside its folder do not count."""
     folder = listing.parent.resolve()
     names = listing.read_text(encoding="utf-8").splitlines()
     return {name for name in names if folder in (folder / name).resolve().parents}

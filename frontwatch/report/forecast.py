@@ -2,12 +2,13 @@
 
 import polars as pl
 
+from frontwatch.analytics.forecast.settings import OWN_METHODS
 from frontwatch.report.rows import Row, rows, rows_by, share_bars
 from frontwatch.result import Result
 
 MOST_AREAS, MOST_TOPICS, MOST_LINKS = 20, 24, 60
 MOST_AUTHORS, MOST_PAPERS, MOST_LISTED = 8, 6, 15
-AREA_YEARS, SPARK_YEARS, BURST_YEARS = 20, 8, 25
+AREA_YEARS, SPARK_YEARS, BURST_YEARS = 20, 8, 20
 _LONGEST_REASONS = 1000
 
 
@@ -17,6 +18,7 @@ def forecast_section(result: Result) -> Row:
     recent = year - result.parameters["horizon"] + 1, year
     return {
         "year": year,
+        "is_published": result.parameters["method_used"] not in OWN_METHODS,
         "recent": recent,
         "ahead": (year + 1, year + result.parameters["horizon"]),
         "areas": _areas(result, recent),
@@ -76,10 +78,12 @@ def _network(topics: list[Row], links: list[Row]) -> Row:
 
 
 def _bursts(bursts: pl.DataFrame, year: int) -> list[Row]:
-    """The strongest of recent years, in order of their start. Half the places go first to those still running."""
+    """The strongest of recent years, by their start. Half the places go first to those still running."""
     strongest = (
-        bursts.filter(pl.col("end_year") > year - BURST_YEARS)
-        .with_columns(ongoing=pl.col("end_year") >= year, name=pl.coalesce("name", "id"))
+        bursts.filter(pl.col("start_year") > year - BURST_YEARS)
+        .with_columns(
+            ongoing=pl.col("end_year") >= year, name=pl.coalesce("name", "id").str.replace(", DOI .*", "")
+        )
         .sort(-pl.col("weight"), "id", "start_year")
     )
     favoured = pl.col("ongoing") & (pl.col("ongoing").cum_sum() <= MOST_LISTED // 2 + 1)

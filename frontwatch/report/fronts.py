@@ -5,18 +5,18 @@ from collections import defaultdict
 import polars as pl
 
 from frontwatch.analytics.fronts.summary import newest_fronts
-from frontwatch.report.lineages import evolution_diagram
+from frontwatch.report.lineages import RISING, evolution_diagram
 from frontwatch.report.rows import Row, grouped, rows, rows_by, share_bars
 from frontwatch.result import Result
 
 MOST_WINDOWS, MOST_FRONTS, MOST_NEWEST = 16, 400, 100
-MOST_ON_MAP, TIES_OF_A_FRONT = 50, 3
+MOST_ON_MAP, TIES_OF_A_FRONT = 50, 2
 LEADING, MOST_KIN, MOST_KEYWORDS = 6, 8, 10
 NEWEST_PAPERS, EARLIER_PAPERS = 10, 5
 
 
 def fronts_section(result: Result, ties: pl.DataFrame) -> Row:
-    """`ties` (source, target, neighbours) says how often the newest window's fronts have neighbouring papers."""
+    """`ties` (source, target, neighbours) counts the neighbouring papers of the newest window's fronts."""
     every = result.tables["fronts"]
     shown = _shown(every)
     panels = _panels(result, shown)
@@ -38,6 +38,7 @@ def fronts_section(result: Result, ties: pl.DataFrame) -> Row:
         "newest": newest,
         "newest_total": newest_fronts(every).height,
         "leading": leading,
+        "first_chosen": min(leading, key=lambda front: (front["state"] not in RISING, front["rank"]))["id"],
         "window": next(window for window in windows if window["start_year"] == newest[0]["start_year"]),
         "windows": windows,
         "diagram": evolution_diagram(list(panels.values()), links),
@@ -46,7 +47,7 @@ def fronts_section(result: Result, ties: pl.DataFrame) -> Row:
 
 
 def _shown(fronts: pl.DataFrame) -> pl.DataFrame:
-    """The largest of each recent window, oldest window first. The paper's method follows its major fronts only."""
+    """The largest of each recent window, oldest first. The paper's method follows its major fronts only."""
     age = pl.col("start_year").rank("dense", descending=True)
     followed = fronts.filter(pl.col("major") | pl.col("event").is_not_null())
     recent = (followed if followed.height else fronts).filter(
@@ -103,7 +104,7 @@ def _leading(newest: list[Row]) -> list[Row]:
     """The new and growing fronts, then the largest others. New ones leave room for some that are growing."""
     by_state = grouped(newest, "state")
     new = by_state["new"][: max(LEADING // 2, LEADING - len(by_state["growing"]))]
-    others = sorted((front for front in newest if front["state"] not in ("new", "growing")), key=_rank)
+    others = sorted((front for front in newest if front["state"] not in RISING), key=_rank)
     return [*new, *by_state["growing"], *others][:LEADING]
 
 
@@ -112,7 +113,7 @@ def _rank(front: Row) -> int:
 
 
 def _map(newest: list[Row], ties: pl.DataFrame) -> Row:
-    """The largest fronts, each with its closest ties. A tie's weight allows for the sizes of its two fronts."""
+    """The largest fronts, each with its closest ties. A tie's weight allows for its fronts' sizes."""
     fronts = sorted(newest, key=_rank)[:MOST_ON_MAP]
     sizes = {front["id"]: front["size"] for front in fronts}
     weights: defaultdict[tuple[str, str], float] = defaultdict(float)

@@ -3,6 +3,7 @@
 from frontwatch.report.rows import Row, grouped
 
 MAIN_ROWS, MAIN_LIVING_ROWS = 30, 24
+RISING = ("new", "growing")
 
 
 def evolution_diagram(fronts: list[Row], links: list[Row]) -> Row:
@@ -33,7 +34,7 @@ def evolution_diagram(fronts: list[Row], links: list[Row]) -> Row:
 def _main_lineages(lineages: dict[str, list[Row]], by_weight: list[str]) -> set[str]:
     """Those that are new, growing or large today, and then those that have had most of the field."""
     living = [fronts[-1] for fronts in lineages.values() if fronts[-1]["is_newest"]]
-    living.sort(key=lambda front: (front["state"] not in ("new", "growing"), front["rank"]))
+    living.sort(key=lambda front: (front["state"] not in RISING, front["rank"]))
     chosen = [front["lineage"] for front in living[:MAIN_LIVING_ROWS]]
     return set(list(dict.fromkeys([*chosen, *by_weight]))[:MAIN_ROWS])
 

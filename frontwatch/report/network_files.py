@@ -53,7 +53,7 @@ def _elements(tag: str, table: pl.DataFrame) -> pl.LazyFrame:
 
 
 def write_vosviewer(network: Network, map_path: Path, network_path: Path) -> None:
-    """Write the two tab-delimited files. They have no description column, since VOSviewer reads it as HTML."""
+    """Write the two tab-delimited files. There is no description column: VOSviewer reads it as HTML."""
     nodes = printable(network.nodes)
     columns = {
         "id": pl.int_range(1, pl.len() + 1),

@@ -101,7 +101,7 @@ def _corpus(findings: Findings) -> Row:
         "series": [
             {
                 "name": name,
-                "is_null": False,
+                "null": None,
                 "points": [(row["year"], round(row[column] / row["papers"], 3)) for row in years],
             }
             for column, name in fields.items()

@@ -4,12 +4,15 @@ import polars as pl
 
 from frontwatch.result import Result
 
+_TOPIC_PAIR = {"source": "source_topic_id", "target": "target_topic_id"}
 _KEYS = {
     "fronts": {"id": "front_id"},
+    "lineages": {"id": "lineage"},
     "evolution": {"source": "source_front_id", "target": "target_front_id"},
     "areas": {"id": "area_id"},
-    "area_links": {"source": "source_topic_id", "target": "target_topic_id"},
-    "meetings": {"source": "source_topic_id", "target": "target_topic_id"},
+    "area_links": _TOPIC_PAIR,
+    "rising_links": _TOPIC_PAIR,
+    "meetings": _TOPIC_PAIR,
 }
 # These kinds have tables with names as general as "summary".
 _PREFIXED = ("backtest", "audit")

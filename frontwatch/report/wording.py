@@ -1,11 +1,14 @@
-"""How the report writes numbers. A missing one is a dash."""
+"""How the report writes numbers and names. A missing number is a dash."""
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
+from string import capwords
 from typing import Any
 
 MISSING = "–"
 _SPARK_WIDTH, _SPARK_HEIGHT = 48, 16
+_LONGEST_ACRONYM = 9
+_SMALL_WORDS = ("and", "for", "in", "of", "on", "the")
 
 
 def number(value: float | None, form: str = ",") -> str:
@@ -38,6 +41,27 @@ def span(years: Sequence[int]) -> str:
     return "–".join(map(str, dict.fromkeys(years)))
 
 
+def sentence(text: str) -> str:
+    """The text with a capital first, unless its first word has a case of its own.
+
+    >>> sentence("rock art"), sentence("mRNA vaccines")
+    ('Rock art', 'mRNA vaccines')
+    """
+    return text[0].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def venue_name(name: str) -> str:
+    """The name without the capitals in which some databases write it all. A short one may be an acronym.
+
+    >>> venue_name("JOURNAL OF FIELD ECOLOGY"), venue_name("AISTATS")
+    ('Journal of Field Ecology', 'AISTATS')
+    """
+    if not name.isupper() or len(name) <= _LONGEST_ACRONYM:
+        return name
+    first, *others = capwords(name).split(" ")
+    return " ".join([first, *(word.lower() if word.lower() in _SMALL_WORDS else word for word in others)])
+
+
 def setting(value: Any) -> str:
     """A parameter as plain text. The keys of a mapping that share a value are listed together.
 
@@ -59,5 +83,6 @@ def spark_points(values: Sequence[float]) -> str:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    function.__name__: function for function in (number, percent, counted, span, setting, spark_points)
+    function.__name__: function
+    for function in (number, percent, counted, span, sentence, venue_name, setting, spark_points)
 }

@@ -44,20 +44,20 @@ const METHOD_LINES = [BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9
 }));
 const NULL_LINES = ["5 3", "1.5 3", null, "9 3 2 3"].map((dash) => ({ stroke: MUTED, width: 1.2, dash }));
 
-// `series`: {name, is_null, points: [[x, y]]}. Methods are in colour, nulls in grey.
+// `series`: {name, null, points: [[x, y]]}. Methods are in colour; nulls, which are numbered, in grey.
 function lines({ series, x, y, share }, width) {
-  const [methods, nulls] = [false, true].map((isNull) => series.filter((each) => each.is_null === isNull));
+  const [methods, nulls] = [true, false].map((isMethod) => series.filter((each) => (each.null === null) === isMethod));
   const keys = [
     ...methods.map((each, order) => ({ ...each, line: METHOD_LINES[order % METHOD_LINES.length] })),
-    ...nulls.map((each, order) => ({ ...each, line: NULL_LINES[order % NULL_LINES.length] })),
+    ...nulls.map((each) => ({ ...each, line: NULL_LINES[each.null % NULL_LINES.length] })),
   ];
   const across = d3.extent(series.flatMap((each) => each.points), (point) => point[0]);
   const figure = chart(width, x ? 230 : 190, {
     marginBottom: x ? 40 : 26,
     x: x
-      ? { label: x, labelArrow: false, ticks: 5 }
+      ? { label: x, labelAnchor: "center", labelArrow: false, ticks: 5 }
       : { label: null, ticks: yearTicks(across, width), tickFormat: "d", inset: 10 },
-    y: valueAxis(y, { nice: true, tickFormat: share ? percent : undefined }),
+    y: valueAxis(y, { nice: true, zero: share, tickFormat: share ? percent : undefined }),
     marks: keys.toReversed().map(({ name, points, line }) => [
       Plot.line(points, { stroke: line.stroke, strokeWidth: line.width, strokeDasharray: line.dash, title: () => name }),
       points.length === 1 ? Plot.dot(points, { fill: line.stroke }) : null,
@@ -72,8 +72,8 @@ function calibration({ bins }, width) {
   const axis = { domain: [0, top], nice: true, ticks: 4, tickFormat: percent, labelArrow: false };
   return chart(width, 220, {
     marginBottom: 40,
-    x: { ...axis, label: "Stated chance" },
-    y: valueAxis("Came true", axis),
+    x: { ...axis, inset: 8, label: "Stated chance", labelAnchor: "center" },
+    y: valueAxis("Came true", { ...axis, inset: 8 }),
     r: { range: [2, 9] },
     marks: [
       Plot.line([[0, 0], [top, top]], { stroke: GREY, strokeDasharray: "5 3" }),

@@ -3,7 +3,7 @@
 const LEVELS = {
   strong: { stroke: "#33475b", width: 2.6, dash: null },
   common: { stroke: "#7b8b9c", width: 1.3, dash: null },
-  weak: { stroke: "#93a0ae", width: 1, dash: "2 3" },
+  weak: { stroke: "#7b8b9c", width: 1.1, dash: "2 2.5" },
 };
 const HEAD_HEIGHT = 38;
 
@@ -15,7 +15,7 @@ function visibleRows({ rows, links }, chosen, everyRow) {
 }
 
 function drawWindows(svg, windows, x) {
-  const every = Math.ceil(34 / x.step());
+  const every = Math.ceil(37 / x.step());
   const labelled = windows
     .map(([start, end], column) => ({ column, lines: start === end ? [`${start}`] : [`${start}–`, `${end}`] }))
     .filter(({ column }) => (windows.length - 1 - column) % every === 0);
@@ -109,12 +109,15 @@ function nextFront(fronts, from, key) {
 function evolution(data, width, { chosen, everyRow }) {
   const rows = visibleRows(data, chosen, everyRow);
   const longestName = d3.max(rows, (row) => textWidth(row.name));
-  const labelStart = Math.min(data.windows.length * 110, Math.max(width * 0.5, width - longestName - 12));
-  const x = d3.scalePoint(d3.range(data.windows.length), [4, labelStart - 8]).padding(0.5);
+  const columns = data.windows.length;
+  const cramped = Math.min(width * (width < NARROW ? 0.5 : 0.6), columns * 60);
+  const labelStart = Math.min(columns * 110, Math.max(cramped, width - longestName - 12));
+  const x = d3.scalePoint(d3.range(columns), [4, labelStart - 8]).padding(0.5);
+  const roomy = Math.min(width < NARROW ? 30 : 64, 560 / data.rows.length);
   let bottom = HEAD_HEIGHT;
   for (const row of rows) {
     row.lines = wrap(row.name, width - labelStart - 4, width < NARROW ? 3 : 2);
-    row.height = Math.max(24, row.lines.length * LINE_HEIGHT + 6);
+    row.height = Math.max(24, roomy, row.lines.length * LINE_HEIGHT + 6);
     row.y = bottom + row.height / 2;
     bottom += row.height;
     for (const front of row.fronts) front.point = [x(front.window), row.y];
@@ -124,7 +127,7 @@ function evolution(data, width, { chosen, everyRow }) {
   drawWindows(svg, data.windows, x);
   drawRows(svg, rows, chosen, width, labelStart);
   drawLinks(svg, data.links, d3.index(fronts, (front) => front.id), chosen);
-  drawFronts(svg, fronts, chosen, Math.min(10, x.step() / 2 - 1));
+  drawFronts(svg, fronts, chosen, Math.min(Math.max(10, roomy / 3.5), x.step() / 2 - 1));
   const levels = data.links.length ? Object.entries(LEVELS).map(([level, line]) => ({ label: `${level} link`, line })) : [];
   return withLegend(svg.node(), [...levels, ...stateKeys(fronts)]);
 }

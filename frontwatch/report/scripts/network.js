@@ -42,7 +42,7 @@ function layOut(nodes, links, width) {
     .force("y", d3.forceY().strength(0.08))
     .stop()
     .tick(SETTLING_TICKS);
-  const height = Math.round(Math.max(190, (2.6 * d3.sum(nodes, (node) => node.width * node.height)) / width));
+  const height = Math.round(Math.max(170, Math.min(width / 2.2, 55 * nodes.length), (2.6 * d3.sum(nodes, (node) => node.width * node.height)) / width));
   for (const [axis, room, size] of [["x", width, "width"], ["y", height, "height"]]) {
     const margin = Math.max(d3.max(nodes, (node) => node[size]) / 2, room / (nodes.length + 1));
     const stretch = d3.scaleLinear(d3.extent(nodes, (node) => node[axis]), [margin, room - margin]);
@@ -105,7 +105,7 @@ function frontMap({ fronts, links }, width) {
   const nodes = fronts.map((front) => ({
     ...front,
     href: `#${front.id}`,
-    lines: narrow && fronts.length > 10 ? [] : wrap(front.name, 140, 3),
+    lines: narrow && fronts.length > 10 ? [] : wrap(front.name, 140, 4),
     radius: Math.max(9, radius(front.size)),
     look: stateLook(front.state),
   }));

@@ -10,7 +10,7 @@ const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase
 function buildIndex() {
   const entries = [...document.querySelectorAll("[data-find]")].map((element) => {
     const text = element.textContent.trim().replace(/\s+/g, " ");
-    return { text, folded: fold(text), kind: element.dataset.find, place: element.closest("[data-place]") };
+    return { element, text, folded: fold(text), kind: element.dataset.find, place: element.closest("[data-place]") };
   });
   // Names are short, so they come before the titles that merely hold the words.
   return d3.sort(entries, (entry) => !["Front", "Emerging area"].includes(entry.kind), (entry) => entry.kind === "Paper");
@@ -31,7 +31,8 @@ function search() {
     .data(found.slice(0, MOST_RESULTS))
     .join("li")
     .append("a")
-    .attr("href", (entry) => `#${entry.place.id}`);
+    .attr("href", (entry) => `#${entry.place.id}`)
+    .on("click", (_, entry) => entry.element.closest("details")?.setAttribute("open", ""));
   links.append("span").text((entry) => entry.text);
   links.append("small").text((entry) => `${entry.kind} · ${entry.place.dataset.place}`);
 }

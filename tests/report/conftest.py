@@ -1,0 +1,65 @@
+import shutil
+
+import pytest
+
+import frontwatch
+from tests.report.corpora import MARKUP, awkward_table
+
+QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+
+
+@pytest.fixture(scope="session")
+def analysed(tmp_path_factory):
+    """A store with the awkward corpus and every analysis. Tests only read it."""
+    with frontwatch.open_store(tmp_path_factory.mktemp("analysed") / "test.lbdb") as store:
+        frontwatch.load(store, awkward_table())
+        frontwatch.find_fronts(store)
+        frontwatch.forecast(store, method="augur", year=2020)
+        frontwatch.forecast(store)
+        frontwatch.backtest(store, methods=["augur"], from_year=2017)
+        yield store
+
+
+@pytest.fixture(scope="session")
+def report_path(analysed, tmp_path_factory):
+    out = tmp_path_factory.mktemp("report")
+    frontwatch.write_report(analysed, out, title=f"Field {MARKUP}")
+    return out / "report.html"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    names = "chromium", "chromium-browser", "google-chrome", "chrome"
+    chromium = next(filter(None, map(shutil.which, names)), None)
+    if chromium is None:
+        pytest.skip("no Chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a report. The test fails if the page logs an error, opens a dialog or asks for anything."""
+    context, faults = browser.new_context(offline=True), []
+
+    def open_report(path, width=1366, fragment=""):
+        page, address = context.new_page(), path.as_uri()
+        page.set_viewport_size({"width": width, "height": 900})
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+        page.goto(address + fragment)
+        page.wait_for_selector(".plot svg")
+        return page
+
+    yield open_report
+    context.close()
+    assert faults == []

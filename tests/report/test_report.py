@@ -1,0 +1,110 @@
+from dataclasses import replace
+
+import polars as pl
+import pytest
+from typer.testing import CliRunner
+
+import frontwatch
+from frontwatch.cli.app import app
+from frontwatch.jobs.status import coverage
+from frontwatch.report.page import Findings, render
+from frontwatch.report.trust import margins
+from tests.report.corpora import TITLE_START, load_generated
+
+
+def test_the_tables_are_beside_the_report_and_titles_stay_text(analysed, report_path):
+    fronts = frontwatch.latest_result(analysed, "fronts").tables["fronts"]
+    assert pl.read_csv(report_path.with_name("fronts.csv"))["front_id"].to_list() == fronts["id"].to_list()
+    assert pl.read_csv(report_path.with_name("front_papers.csv"))["title"][0].startswith(f"'{TITLE_START}")
+    assert {"areas.csv", "track_record.csv", "backtest_areas.csv"} <= {
+        path.name for path in report_path.parent.iterdir()
+    }
+
+
+def test_both_stores_give_the_same_files(embedded_store, neo4j_store, tmp_path):
+    written = []
+    for store in (embedded_store, neo4j_store):
+        out = tmp_path / str(len(written))
+        frontwatch.find_fronts(load_generated(store))
+        frontwatch.write_report(store, out / "report")
+        frontwatch.export(store, out / "export")
+        written.append({path.relative_to(out): path.read_bytes() for path in out.rglob("*.*")})
+    assert written[0] == written[1]
+
+
+def test_a_store_without_results_is_refused(embedded_store, tmp_path):
+    with pytest.raises(frontwatch.FrontwatchError, match="holds no results"):
+        frontwatch.write_report(embedded_store, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_outdated_results_are_marked(embedded_store, tmp_path):
+    frontwatch.find_fronts(load_generated(embedded_store))
+    frontwatch.write_report(embedded_store, tmp_path)
+    assert "Outdated" not in (tmp_path / "report.html").read_text("utf-8")
+    frontwatch.load(embedded_store, pl.DataFrame({"id": ["late"], "title": ["A late paper"], "year": [2024]}))
+    assert "has changed" in frontwatch.write_report(embedded_store, tmp_path).notes[0]
+    assert "Outdated fronts" in (tmp_path / "report.html").read_text("utf-8")
+    assert "has changed" in frontwatch.export(embedded_store, tmp_path / "export").notes[0]
+
+
+def test_the_methods_paragraph_has_the_settings_used(embedded_store, tmp_path):
+    frontwatch.find_fronts(
+        load_generated(embedded_store), method="paper", window=7, damping=0.6, similarity=5
+    )
+    frontwatch.write_report(embedded_store, tmp_path)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    paragraph = page.split('id="methods-paragraph">')[1].split("</p>")[0]
+    for phrase in ("400 papers", "windows of 7 years", "damping 0.6", "Eq. 5", "Clauset-Newman-Moore"):
+        assert phrase in paragraph
+
+
+def test_only_an_interval_above_zero_counts_as_better():
+    intervals = pl.DataFrame({"low": [0.1, 0.0, -0.3, None], "high": [0.2, 0.2, -0.1, None]})
+    assert [row["verdict"] for row in margins(intervals)] == [
+        "Better",
+        "Not proven",
+        "Worse",
+        "Too few years",
+    ]
+
+
+def swollen(result, copies):
+    """The result with many more fronts or areas, and with every name and title enormous."""
+    keys = ("id", "front_id", "area_id", "lineage", "source", "target", "topic_id")
+    texts = ("name", "title", "keyword", "topic", "doi", "reasons", "phrases", "source_name", "target_name")
+    tables = {}
+    for name, table in result.tables.items():
+        if {*keys, *texts} & set(table.columns):
+            table = table.join(pl.DataFrame({"copy": range(copies)}), how="cross").with_columns(
+                *(pl.format("{}-{}", key, "copy").alias(key) for key in keys if key in table.columns),
+                *(pl.lit("long text " * 500).alias(text) for text in texts if text in table.columns),
+            )
+        if name == "fronts":
+            table = table.with_columns(rank=pl.int_range(1, pl.len() + 1).over("start_year"))
+        tables[name] = table
+    return replace(result, tables=tables)
+
+
+def test_the_size_is_bounded(analysed):
+    sizes = []
+    for copies in (40, 120):
+        results = [
+            swollen(frontwatch.latest_result(analysed, kind), copies) for kind in ("fronts", "forecast")
+        ]
+        page = render(Findings(None, coverage(analysed), pl.DataFrame(), pl.DataFrame(), *results, None))
+        sizes.append(len(page.encode()))
+    assert sizes[1] < min(8e6, sizes[0] * 1.05)
+
+
+def test_the_commands(embedded_store, tmp_path):
+    frontwatch.find_fronts(load_generated(embedded_store))
+    common = ["--db", embedded_store.location, "--out", str(tmp_path / "out")]
+    assert "report.html" in CliRunner().invoke(app, ["report", "--title", "Ecology", *common]).stdout
+    assert "<h1>Ecology</h1>" in (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert (
+        "papers.parquet"
+        in CliRunner().invoke(app, ["export", "--format", "parquet", "--no-networks", *common]).stdout
+    )
+    assert pl.read_parquet(tmp_path / "out" / "papers.parquet").height == 400
+    assert not (tmp_path / "out" / "networks").exists()
