@@ -57,7 +57,7 @@ def number_key(text: pl.Expr) -> pl.Expr:
     return fingerprint(text.str.extract(r"[0-9A-Za-z]+", 0).str.to_lowercase().str.strip_chars_start("0"))
 
 
-def _numerals(text: pl.Expr) -> pl.Expr:
+def numerals(text: pl.Expr) -> pl.Expr:
     return text.str.extract_all(_NUMERAL).list.join("")
 
 
@@ -65,7 +65,7 @@ def _source_keys(sources: pl.LazyFrame) -> pl.LazyFrame:
     """`venue` is the source as spelled. `initials` is what "J ARCHAEOL SCI" shares with its full name."""
     name = pl.col("name")
     start, more, second, third = (pl.col("words").struct[place] for place in range(4))
-    initials = start + pl.coalesce(second + third.fill_null(""), more) + _numerals(name)
+    initials = start + pl.coalesce(second + third.fill_null(""), more) + numerals(name)
     return (
         sources.with_columns(name=plain(pl.col("source")))
         .with_columns(words=name.str.extract_groups(_INITIALS))
@@ -80,7 +80,7 @@ def _source_keys(sources: pl.LazyFrame) -> pl.LazyFrame:
 def cited_title(title: pl.Expr) -> pl.Expr:
     """A title up to its first comma past 20 characters, where a reference may go on with something else."""
     opening = title.str.extract(r"^.{0,20}[^,]*", 0)
-    return fingerprint(letters(opening) + _numerals(title.str.to_lowercase()))
+    return fingerprint(letters(opening) + numerals(title.str.to_lowercase()))
 
 
 def citation_keys(works: pl.DataFrame) -> pl.DataFrame:

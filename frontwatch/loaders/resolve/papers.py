@@ -5,7 +5,14 @@ import polars as pl
 from frontwatch.loaders.record import RECORD
 from frontwatch.loaders.resolve.authors import split_name
 from frontwatch.loaders.resolve.clusters import NO_CONFLICT, Clusters, agree, scheme_bits
-from frontwatch.loaders.resolve.fields import citation_keys, initial_key, letters, number_key, surname_key
+from frontwatch.loaders.resolve.fields import (
+    citation_keys,
+    initial_key,
+    letters,
+    number_key,
+    numerals,
+    surname_key,
+)
 from frontwatch.loaders.resolve.keys import fingerprint, key, short_id
 from frontwatch.loaders.resolve.parsing import source_id_in
 from frontwatch.loaders.resolve.references import reference_key
@@ -126,6 +133,7 @@ def describe_records(records: pl.DataFrame) -> pl.DataFrame:
         title=fingerprint(title),
         title_start=fingerprint(title.str.head(_TITLE_END_LETTERS)),
         title_end=fingerprint(title.str.tail(_TITLE_END_LETTERS)),
+        numerals=fingerprint(numerals(pl.col("title").str.to_lowercase())),
         generic=title.str.contains(_GENERIC_TITLE),
         author=surname_key(pl.col("surname")),
         rank=_source_rank() + pl.col("source_id").is_null() * len(_SOURCES),
@@ -164,14 +172,10 @@ def identify_papers(records: pl.DataFrame) -> pl.DataFrame:
     table_id, same_title = pl.col("table_id"), pl.col("same_title")
     papers.join("table id", table_id, within="title", when=agree("doi") & (agree("author") | agree("year")))
     papers.join("table id", table_id, when=agree("doi") & agree("title") & agree("author") & agree("year"))
+    same_author = agree("author") & (pl.col("author").null_count() == 0)
+    retitled = agree("doi") & same_author & agree("year") & agree("numerals")
     for field in ("title_start", "title_end"):
-        same_opening = pl.col("author").null_count() == 0
-        papers.join(
-            "table id",
-            table_id,
-            within=field,
-            when=agree("doi") & same_opening & agree("author") & agree("year"),
-        )
+        papers.join("table id", table_id, within=field, when=retitled)
     same_place = NO_CONFLICT & agree("volume") & agree("issue") & agree("first_page")
     rule = "title, year and first author"
     papers.join(rule, key("place", same_title, "volume", "first_page"), when=same_place)

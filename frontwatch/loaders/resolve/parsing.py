@@ -3,7 +3,7 @@
 import polars as pl
 
 _YEAR = r"(?P<year>1[4-9][0-9]{2}|20[0-9]{2})"
-_DOI = r"10\.[0-9]{4,9}/[^ ]+"
+_DOI = r"10\.[0-9]{4,9}/(?:[^ ()]|\([^ ()]*\))*(?:[^ ().,;\]]|\([^ ()]*\))"
 _SOURCE_IDS = {
     "pmid": r"(?:pmid:? *|pubmed\.ncbi\.nlm\.nih\.gov/)([0-9]+)",
     "openalex": r"(?:^|openalex\.org/|openalex:? ?)(w[0-9]{4,})$",
@@ -58,10 +58,6 @@ def source_id_in(text: pl.Expr) -> pl.Expr:
     """The scheme:value id that a lower-case text gives for a work, if any."""
     text = pl.when(text.str.contains("|".join(_SOURCE_IDS.values()))).then(text)
     return pl.coalesce(f"{scheme}:" + text.str.extract(pattern) for scheme, pattern in _SOURCE_IDS.items())
-
-
-def _trim_doi(doi: pl.Expr) -> pl.Expr:
-    return doi.str.strip_chars_end(".,;]").str.replace(r"^([^(]*)\)$", "$1")
 
 
 def _cut(references: pl.LazyFrame, field: str, ending: str) -> pl.LazyFrame:
@@ -142,7 +138,7 @@ def parse_references(references: pl.DataFrame) -> pl.DataFrame:
         pl.concat(parts, how="diagonal")
         .with_columns(lower=text.str.to_lowercase())
         .with_columns(dois=lower.str.extract_all(_DOI), id=source_id_in(lower))
-        .with_columns(doi=_trim_doi(dois.list.first()), other_doi=_trim_doi(dois.list.last()))
+        .with_columns(doi=dois.list.first(), other_doi=dois.list.last())
         .select(
             *references.columns,
             *_FIELDS,
