@@ -175,7 +175,8 @@ def _draw_keywords(rng: np.random.Generator, drawn: _Papers, regions: int) -> tu
             names.append(REGIONS[region] + name)
     paper, strands = drawn.draw_strands(rng, 3)
     tags.append((paper, strands * _STRAND_TOPICS + _zipf(rng, _STRAND_TOPICS, len(paper), 0.9)))
-    tags.append((np.arange(papers), len(names) + _zipf(rng, len(METHODS), papers, 1.0)))
+    paper = np.repeat(np.arange(papers), rng.integers(1, 3, papers))
+    tags.append((paper, len(names) + _zipf(rng, len(METHODS), len(paper), 1.0)))
     paper, topic = (np.concatenate(column) for column in zip(*tags, strict=True))
     return (
         _lists(paper, pl.Series([*names, *METHODS]).gather(topic), papers),
