@@ -194,7 +194,9 @@ class TopicCorpus:
         """
         papers, topics = papers.sort("year", "id"), topics.sort("id")
         paper_ids, topic_ids = papers["id"], topics["id"]
-        author_ids = pl.Series([], dtype=str) if authorships is None else authorships[:, 1].unique().sort()
+        author_ids = (
+            pl.Series([], dtype=pl.String) if authorships is None else authorships[:, 1].unique().sort()
+        )
         codes = tags["source"].cast(str).cast(pl.Enum(SOURCES)).to_physical().cast(pl.Int8) + 1
         same = incidence(synonyms, topic_ids, topic_ids)
         return cls(

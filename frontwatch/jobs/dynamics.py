@@ -143,7 +143,8 @@ def _portrait(
             f"The corpus ends before {gold.settings.first_years} years are up, so the ancestors may change."
         )
     surroundings = Surroundings.before(corpus, topic, year, max(settings.sizes), settings.span)
-    cliques, paces = (each[: settings.cliques] for each in surroundings.clique_paces(max(settings.sizes)))
+    cliques, paces = surroundings.clique_paces(max(settings.sizes))
+    cliques, paces = cliques[: settings.cliques], paces[: settings.cliques]
     ancestors = gold.ancestors_of(np.array([topic]), np.array([year]))
     census = [
         (floor, when, *counts)
@@ -161,7 +162,7 @@ def _portrait(
         "cliques": pl.DataFrame(
             {
                 "rank": np.arange(1, len(paces) + 1),
-                "topics": pl.Series(["; ".join(clique) for clique in names[cliques]], dtype=str),
+                "topics": pl.Series(["; ".join(clique) for clique in names[cliques]], dtype=pl.String),
                 "pace": paces,
             }
         ),

@@ -179,7 +179,7 @@ def _rows(
 
 def _citations(store: Store, years: list[int]) -> pl.DataFrame:
     yearly = (_rows(store, "topic_citations", "cited", {"year": year}) for year in years)
-    return pl.concat([rows.cast(str) for rows in yearly])
+    return pl.concat([rows.cast(pl.String) for rows in yearly])
 
 
 def _with_reference_years(store: Store, papers: pl.DataFrame) -> pl.DataFrame:

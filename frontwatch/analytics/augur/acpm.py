@@ -59,6 +59,8 @@ def _peaks(network: Links, best_sides: Integers, best_pace: Floats) -> Integers:
     """The three links of each triangle that is the best on all of them, highest first."""
     first = np.flatnonzero(best_sides.min(axis=1) > np.arange(len(network)))
     mutual = (best_sides[best_sides[first]] == first[:, None, None]).any(axis=2).all(axis=1)
-    peaks = np.column_stack([first, best_sides[first]])[mutual]
+    peaks: Integers = np.column_stack([first, best_sides[first]])[mutual]
     topics = np.sort(np.hstack([network.source[peaks], network.target[peaks]]), axis=1)
-    return peaks[np.lexsort((topics[:, 4], topics[:, 2], topics[:, 0], -best_pace[peaks[:, 0]]))]
+    # Every topic is in a row twice.
+    order: Integers = np.lexsort((topics[:, 4], topics[:, 2], topics[:, 0], -best_pace[peaks[:, 0]]))
+    return peaks[order]

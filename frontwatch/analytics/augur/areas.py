@@ -42,7 +42,7 @@ class Areas:
     def ranked_by_summed_pace(cls, communities: Sequence[Integers], network: Links) -> Areas:
         """Distinct communities with all the links inside them, ranked by the sum of those links' paces."""
         distinct = sorted({tuple(np.sort(community).tolist()) for community in communities})
-        topics = [np.array(community, dtype=np.int32) for community in distinct]
+        topics: list[Integers] = [np.array(community, dtype=np.int32) for community in distinct]
         size = int(network.target.max(initial=0)) + 1
         areas_of_topics = membership(topics, size).T.tocsr()
         inside = areas_of_topics[network.source].multiply(areas_of_topics[network.target]).T.tocsr()

@@ -39,7 +39,7 @@ class Members:
                 **measures,
                 "papers": self._papers_of_authors[best] @ in_area,
                 "output": self._papers_so_far[best] / measures["topics"],
-                "topic_names": pl.Series(["; ".join(names[row]) for row in covered], dtype=str),
+                "topic_names": pl.Series(["; ".join(names[row]) for row in covered], dtype=pl.String),
             }
         )
 
@@ -100,7 +100,8 @@ class Members:
     @cached_property
     def _citations(self) -> dict[int, tuple[Integers, Integers]]:
         """For each year of the window, the citations that each paper and each author had by its end."""
-        corpus, counts = self.corpus, {}
+        corpus = self.corpus
+        counts: dict[int, tuple[Integers, Integers]] = {}
         for year in range(self.year - self.span + 1, self.year + 1):
             known = slice(0, corpus.span(year, year).stop)
             cited = np.bincount(rows_of(corpus.citations, known).indices, minlength=known.stop)[known]

@@ -155,7 +155,7 @@ class Trial:
                 "past_papers": past,
                 "growth": growth,
                 **outcomes.head(len(listed)).to_dict(),
-                "topics": pl.Series([self._named(area) for area in listed], dtype=str),
+                "topics": pl.Series([self._named(area) for area in listed], dtype=pl.String),
             }
         )
         paces = {"matched": of_debutants >= threshold, "pace": evaluation.mean_pace(self.ancestors, network)}
