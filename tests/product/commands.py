@@ -1,0 +1,16 @@
+import json
+import subprocess
+import sys
+
+
+def frontwatch(*words, cwd=None, ok=True):
+    """Run the real command, as a user would."""
+    command = [sys.executable, "-m", "frontwatch", *map(str, words)]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
+    assert "Traceback" not in done.stderr, done.stderr
+    assert (done.returncode == 0) == ok, done.stderr
+    return done
+
+
+def rows(*words, cwd=None):
+    return json.loads(frontwatch(*words, "--format", "json", cwd=cwd).stdout)
