@@ -59,18 +59,14 @@ class Trial:
                 "beside": method,
             }
             for name, table in tables.items():
-                parts[name].append(
-                    table.with_columns(pl.lit(value).alias(key) for key, value in labels.items()).select(
-                        *labels, *table.columns
-                    )
-                )
+                parts[name].append(pl.DataFrame([labels]).join(table, how="cross", maintain_order="right"))
 
         for method in self.methods:
-            settings = replace(self.augur, min_papers=1) if method == NO_FLOOR else self.augur
+            algorithm, settings = method, self.augur
+            if method == NO_FLOOR:
+                algorithm, settings = "augur", replace(settings, min_papers=1)
             try:
-                areas = find_areas(
-                    self.corpus, self.year, "augur" if method == NO_FLOOR else method, settings
-                )
+                areas = find_areas(self.corpus, self.year, algorithm, settings)
             except NotEnoughDataError as error:
                 add(method, method, {"failures": pl.DataFrame({"cause": [str(error)]})})
                 continue
