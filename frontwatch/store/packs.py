@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _CHUNK_BYTES = 1 << 17
 # A pack is written in one step, which takes the embedded engine several times its size in memory.
-_PACK_BYTES = 1 << 25
+_PACK_BYTES = 1 << 24
 # Tables below this size share a pack, since each pack has a fixed cost. Larger ones are freed on their own.
 _SHARED_BYTES = 1 << 20
 

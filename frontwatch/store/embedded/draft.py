@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import glob
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
-from frontwatch import progress
 from frontwatch.store.changes import Add, Annotate, Change, Graft, Keep, Put, Remove, Replace, Supersede
 from frontwatch.store.embedded.engine import Engine, pack_table
 from frontwatch.store.files import write_parquet
@@ -24,6 +26,22 @@ _ROW_GROUP = 1 << 15
 _MOST_DELETED = 0.3
 
 
+@contextmanager
+def _one_behind() -> Iterator[Callable[[Callable[[], None]], None]]:
+    """Run tasks in order on another thread, so the engine writes while the next change is worked out."""
+    running: list[Future[None]] = []
+
+    def hand_over(task: Callable[[], None]) -> None:
+        if running:
+            running.pop().result()
+        running.append(thread.submit(task))
+
+    with ThreadPoolExecutor(1) as thread:
+        yield hand_over
+        for last in running:
+            last.result()
+
+
 class Draft:
     """Rows reach the engine through a Parquet file in `folder`: its Arrow route would import pandas."""
 
@@ -36,27 +54,31 @@ class Draft:
         declared = self._engine.declare(before)
         tables, packs = dict(before.tables), before.packs()
 
-        def write_pack(pack: str, chunks: list[bytes]) -> None:
-            packs.add(pack)
-            self._engine.run(f"CREATE NODE TABLE {pack_table(pack)}(chunk INT64 PRIMARY KEY, bytes BLOB)")
-            rows = pl.DataFrame({"chunk": range(len(chunks)), "bytes": chunks})
-            self._engine.run(f"COPY {pack_table(pack)} FROM {self._staged(rows)}")
+        with _one_behind() as hand_over:
 
-        packer = Packer(write_pack)
-        for change in changes:
-            if isinstance(change, Graft):
-                tables[ADDITIONS] = packer.add(change.rows)
-            elif isinstance(change, Keep):
-                packer.keep(change, tables)
-            else:
-                with progress.step(f"Writing {change.shape.name}"):
-                    self._apply(change)
-        packer.finish()
+            def write_pack(pack: str, chunks: list[bytes]) -> None:
+                packs.add(pack)
+                hand_over(partial(self._write_pack, pack, chunks))
+
+            packer = Packer(write_pack)
+            for change in changes:
+                if isinstance(change, Graft):
+                    tables[ADDITIONS] = packer.add(change.rows)
+                elif isinstance(change, Keep):
+                    packer.keep(change, tables)
+                else:
+                    hand_over(partial(self._apply, change))
+            packer.finish()
         after = Manifest(before.generation + 1, declared, tables)
         for pack in packs - after.packs():
             self._engine.run(f"DROP TABLE {pack_table(pack)}")
         self._engine.save_manifest(after)
         self._engine.run("CHECKPOINT")
+
+    def _write_pack(self, pack: str, chunks: list[bytes]) -> None:
+        self._engine.run(f"CREATE NODE TABLE {pack_table(pack)}(chunk INT64 PRIMARY KEY, bytes BLOB)")
+        rows = pl.DataFrame({"chunk": range(len(chunks)), "bytes": chunks})
+        self._engine.run(f"COPY {pack_table(pack)} FROM {self._staged(rows)}")
 
     def _apply(self, change: Change) -> None:
         match change:

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     import polars as pl
 
 _TYPES = {str: "STRING", int: "INT64", float: "DOUBLE", bool: "BOOL"}
+_KINDS = {name: kind for kind, name in _TYPES.items()}
+# Small answers skip Arrow, whose import would be a third of a quick command's time.
+_FEW_ROWS = 500
 # The engine would otherwise cache up to 80% of the machine's memory, and reserve 8 TB of addresses.
 _MOST_MEMORY = 5 << 30
 _MOST_FILE_BYTES = 1 << 38
@@ -57,7 +60,14 @@ class Engine:
 
     def table(self, cypher: str, parameters: dict[str, Any] | None = None) -> pl.DataFrame:
         """Run a query, and give its rows with the number types that Neo4j would."""
+        import polars as pl
+
         with self._answer(cypher, parameters) as answer:
+            schema = answer.get_schema()
+            if answer.get_num_tuples() <= _FEW_ROWS and _KINDS.keys() >= set(schema.values()):
+                return pl.DataFrame(
+                    answer.get_all(), {name: _KINDS[kind] for name, kind in schema.items()}, orient="row"
+                )
             table = answer.get_as_pl()
         return table.cast({name: _widened(kind) for name, kind in table.schema.items()})
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any
 
+from frontwatch import progress
 from frontwatch.errors import FrontwatchError
 from frontwatch.store import base, patterns
 from frontwatch.store.changes import Change
@@ -193,7 +194,7 @@ class EmbeddedStore(base.Store):
             folder.mkdir(mode=0o700)
             if exists:
                 shutil.copy(self._path, copy)
-            with closing(Engine(copy)) as engine:
+            with progress.step("Saving"), closing(Engine(copy)) as engine:
                 Draft(engine, folder).write(before, changes)
             self._publish(copy)
         except (RuntimeError, OSError) as error:

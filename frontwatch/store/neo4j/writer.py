@@ -48,10 +48,11 @@ class Writer:
     def commit(self, before: Manifest, changes: Sequence[Change]) -> None:
         edits = [change for change in changes if not isinstance(change, Keep)]
         is_small = sum(map(self._size, edits)) <= BATCH
-        # An index is built several times as fast over finished nodes as it is kept up for new ones.
-        empty = [] if is_small else [node for node in NODES if not self._count(node)]
+        grafts = any(isinstance(change, Graft) for change in edits)
+        # An index is built faster over finished nodes than kept up for new ones, but a graft needs it.
+        empty = [] if is_small or grafts else [node for node in NODES if not self._count(node)]
         self._declare([node for node in NODES if node not in empty])
-        if any(isinstance(change, Graft) for change in edits):
+        if grafts:
             self._index(GRAFT, GRAFT.indexed[0])
         self._take_over(before.generation)
         packer, tables = Packer(self._write_pack), dict(before.tables)
@@ -129,7 +130,7 @@ class Writer:
         )
 
     def _write(self, work: Callable[[Transaction, dict[str, Any]], Outcome]) -> Outcome:
-        """Run `work` with the state's `generation` and `done`, which tell a retry whether it had succeeded."""
+        """Run `work` with the state's `generation` and `done`, from which a retry learns its fate."""
 
         def fenced(transaction: Transaction) -> Outcome:
             # The SET takes the node's lock before anything is read from it.
