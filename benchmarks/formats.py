@@ -2,15 +2,15 @@
 
     python benchmarks/formats.py [--records 5000] [--read-only]
 
-The real samples are small, so each folder's largest is copied until there are enough records. Loading drops
-such copies as repeats, so the load's time is that of reading them all plus loading as many distinct records:
-the copies' ids, DOIs and titles are made to differ, while their authors and references stay the same.
+The real samples are small, so one of each format is repeated, in files of about 500 records. Before loading,
+the repeats' ids, DOIs and titles are made to differ; their authors and references stay the same, which
+makes matching them cheaper than in a real corpus.
 """
 
 import argparse
 import csv
+import math
 import os
-import shutil
 import tempfile
 import time
 from dataclasses import replace
@@ -24,6 +24,7 @@ from frontwatch.loaders.read import read_exports
 
 DATA = Path(os.environ.get("FRONTWATCH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 BIBLIOMETRIX_RECORDS_A_SECOND = 230
+RECORDS_A_FILE = 500
 
 
 def largest_samples():
@@ -36,8 +37,18 @@ def largest_samples():
     return {entry["format"]: (DATA / "exports" / entry["file"], int(entry["records"])) for entry in entries}
 
 
-def made_distinct(reading):
-    copy = pl.col("file").rank("dense").cast(pl.String)
+def repeated(content, times):
+    """One file that holds the records of `content` several times."""
+    if b"</PubmedArticleSet>" in content:
+        start, end = content.index(b"<PubmedArticle>"), content.rindex(b"</PubmedArticleSet>")
+        return content[:start] + content[start:end] * times + content[end:]
+    if content.startswith(b"{") and b"}\n{" not in content:
+        return b"[" + b",".join([content] * times) + b"]"
+    return content * times
+
+
+def made_distinct(reading, sample_size):
+    copy = (pl.int_range(pl.len()) // sample_size).cast(pl.String).str.zfill(4)
     records = reading.records.with_columns(
         pl.col("source_id", "doi", "title") + copy,
         ids=pl.concat_list(pl.col("ids").list.first() + copy).list.drop_nulls(),
@@ -56,15 +67,19 @@ def load_seconds(reading, db):
         return timed(lambda: frontwatch.load(store, []))[1]
 
 
-def measure(sample, copies, read_only):
+def measure(sample, sample_size, wanted, read_only):
+    times = 1 if sample.suffix == ".xls" else max(1, RECORDS_A_FILE // sample_size)
+    content = repeated(sample.read_bytes(), times)
     with tempfile.TemporaryDirectory() as scratch:
-        files = [shutil.copy(sample, Path(scratch, str(copy))) for copy in range(copies)]
-        read_exports(files[:1])  # so that imports are not timed
+        files = [Path(scratch, str(copy)) for copy in range(math.ceil(wanted / (sample_size * times)))]
+        for file in files:
+            file.write_bytes(content)
+        read_exports([sample])  # so that imports are not timed
         reading, wall, cpu = timed(lambda: read_exports(files))
         count = reading.records.height
         row = {"records": count, "read/s": round(count / wall), "read/CPU s": round(count / cpu)}
         if not read_only:
-            rate = count / (wall + load_seconds(made_distinct(reading), Path(scratch, "store")))
+            rate = count / (wall + load_seconds(made_distinct(reading, sample_size), Path(scratch, "store")))
             row |= {
                 "load/s": round(rate),
                 "times bibliometrix": round(rate / BIBLIOMETRIX_RECORDS_A_SECOND, 1),
@@ -80,7 +95,7 @@ def main():
     parser.add_argument("--read-only", action="store_true")
     options = parser.parse_args()
     rows = [
-        {"format": name, **measure(sample, -(-options.records // records), options.read_only)}
+        {"format": name, **measure(sample, records, options.records, options.read_only)}
         for name, (sample, records) in sorted(largest_samples().items())
     ]
     with pl.Config(

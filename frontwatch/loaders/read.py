@@ -19,17 +19,19 @@ from frontwatch.loaders.files import InputFile, encoding_of, input_files, to_utf
 from frontwatch.loaders.formats.cleaning import to_records
 from frontwatch.loaders.formats.detect import Reader, binary_reader, text_reader
 from frontwatch.loaders.formats.layout import BadExportError, Batch, Layout, NotAnExportError
-from frontwatch.loaders.formats.tables import read_frame
+from frontwatch.loaders.formats.tables import find_header, read_frame
 from frontwatch.loaders.record import FILES, SKIPPED, Reading
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _FILES_AT_ONCE = 4
-# A read-me or a script may quote a record, and is no export for that.
-_PROSE_OR_CODE = re.compile(
-    r"(?i)(?:\.(?:md|[rq]md|rst|tex|html?|py|r|ipynb|docx?|pptx?|od[tp])|[/\\](?:readme|citation)(?:\.txt)?)$"
-)
+# In a folder these are no exports, though a read-me may quote a record and a dump holds tables of papers.
+_BYSTANDERS = {
+    "is a document or a script": r"\.(?:md|[rq]md|rst|tex|html?|py|r|ipynb|docx?|pptx?|od[tp])$",
+    "is a read-me": r"[/\\](?:readme|citation)(?:\.txt)?$",
+    "is part of a dump written by Frontwatch": r"[/\\]kept-\d+\.parquet$",
+}
 _BLANK = "the record has no title, DOI, year, authors or references"
 _KNOWN = (
     "Frontwatch reads exports of Web of Science, Scopus, OpenAlex, Dimensions, Lens, IEEE Xplore, PubMed and "
@@ -79,7 +81,7 @@ def read_table(table: pd.DataFrame | pl.DataFrame, name: str = "DataFrame") -> R
     [2001]
     """
     try:
-        batch = read_frame(table if isinstance(table, pl.DataFrame) else _from_pandas(table), "")
+        batch = read_frame(table, "") if isinstance(table, pl.DataFrame) else _read_pandas(table)
     except NotAnExportError as refusal:
         raise FrontwatchError(f"The table {refusal}. {_KNOWN}") from refusal
     except BadExportError as error:
@@ -87,7 +89,7 @@ def read_table(table: pd.DataFrame | pl.DataFrame, name: str = "DataFrame") -> R
     return _gather([_Outcome(name, [batch])])
 
 
-def _from_pandas(table: pd.DataFrame) -> pl.DataFrame:
+def _read_pandas(table: pd.DataFrame) -> Batch:
     from pandas.api.types import is_list_like
 
     def as_text(cell: object) -> str:
@@ -95,14 +97,14 @@ def _from_pandas(table: pd.DataFrame) -> pl.DataFrame:
 
     if table.index.name is not None and table.index.name not in table.columns:
         table = table.reset_index()
-    # A column of objects may mix numbers, text and lists, which Arrow refuses.
-    columns = {
-        str(name): column.map(as_text, na_action="ignore").astype("string")
-        if column.dtype == object
-        else column
-        for name, column in table.items()
-    }
-    return pl.DataFrame([pl.Series(name, column) for name, column in columns.items()])
+    _, layout = find_header([list(table.columns)])
+    columns = {str(name): column for name, column in table.items() if layout.needs(str(name))}
+    for name, column in columns.items():
+        # Arrow refuses a column that mixes numbers, text and lists.
+        if column.dtype == object:
+            columns[name] = column.map(as_text, na_action="ignore")
+    texts = pl.DataFrame([pl.Series(name, column.astype("string")) for name, column in columns.items()])
+    return read_frame(texts, "", layout=layout)
 
 
 def _outcomes(paths: list[str | PathLike[str]]) -> Iterator[_Outcome]:
@@ -111,8 +113,7 @@ def _outcomes(paths: list[str | PathLike[str]]) -> Iterator[_Outcome]:
         pending: deque[Future[_Outcome]] = deque()
         for file in input_files(paths):
             try:
-                if not file.named and _PROSE_OR_CODE.search(file.name):
-                    raise NotAnExportError("is a document or a script")
+                _refuse_bystander(file)
                 binary = binary_reader(file.head)
                 reader = binary or text_reader(_opening(file.head))
             except NotAnExportError as refusal:
@@ -122,6 +123,12 @@ def _outcomes(paths: list[str | PathLike[str]]) -> Iterator[_Outcome]:
             if len(pending) >= _FILES_AT_ONCE:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
+
+
+def _refuse_bystander(file: InputFile) -> None:
+    for refusal, pattern in _BYSTANDERS.items():
+        if not file.named and re.search(pattern, file.name, re.IGNORECASE):
+            raise NotAnExportError(refusal)
 
 
 def _opening(head: bytes) -> str:

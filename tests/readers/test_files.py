@@ -28,6 +28,7 @@ def test_folders_and_archives_are_opened_and_strays_named(tmp_path):
     strays = {
         "README.md": f"Please cite\n{BIBTEX}",
         "empty.csv": "",
+        "kept-3.parquet": PLAIN,
         "front_papers.csv": "id,title,year,front_id\n1,Tides,2001,F1\n",
         "settings.json": '{"title": "My study", "items": [1, 2]}',
     }

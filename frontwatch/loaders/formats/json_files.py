@@ -39,7 +39,6 @@ class _Page(msgspec.Struct):
     title: msgspec.Raw = msgspec.Raw()
 
 
-_VALUE = msgspec.json.Decoder(msgspec.Raw)
 _ARRAY = msgspec.json.Decoder(list[msgspec.Raw])
 _PAGE = msgspec.json.Decoder(_Page)
 
@@ -56,6 +55,8 @@ def read_json(text: bytes) -> list[Batch]:
             raise NotAnExportError("holds no records")
         return [Batch(openalex.OPENALEX if b'"meta"' in text else crossref.CROSSREF, syntax, fields_of([]))]
     works = chain([first], works)
+    if memoryview(first[1])[0] != ord("{"):
+        raise NotAnExportError("is JSON of no known source")
     keys = msgspec.json.decode(first[1], type=dict[str, msgspec.Raw])
     if "year" not in keys and re.search(rb"openalex\.org/W\d|\A\"W\d", bytes(keys.get("id", b""))):
         return [_typed_batch(works, openalex.SavedWork, openalex.OPENALEX, syntax)]
@@ -81,11 +82,11 @@ def _works(text: bytes, by_line: bool) -> _Works:
     line = 0
     try:
         if not by_line:
-            yield from enumerate(_unwrapped(_VALUE.decode(text)), 1)
+            yield from enumerate(_unwrapped(msgspec.Raw(text.strip())), 1)
             return
         for line, value in enumerate(io.BytesIO(text), 1):
             if not value.isspace():
-                yield from ((line, work) for work in _unwrapped(_VALUE.decode(value)))
+                yield from ((line, work) for work in _unwrapped(msgspec.Raw(value.strip())))
     except msgspec.ValidationError as error:
         if not by_line:
             raise NotAnExportError("is JSON of no known source") from error
@@ -100,8 +101,12 @@ def _unwrapped(value: msgspec.Raw) -> Iterator[msgspec.Raw]:
             yield from _unwrapped(item)
         return
     page = _PAGE.decode(value)
-    inner = page.results or page.items or page.message
-    yield from _unwrapped(inner) if inner and not page.title else [value]
+    if page.title or not (page.results or page.items or page.message):
+        yield value
+    elif page.message:
+        yield from _unwrapped(page.message)
+    else:
+        yield from _ARRAY.decode(page.results or page.items)
 
 
 def _typed_batch(
@@ -127,7 +132,10 @@ def _table_batch(works: _Works, syntax: str) -> Batch:
     while chunk := list(islice(works, ROWS_AT_ONCE)):
         lines += [line for line, _ in chunk]
         array = b"[" + b",".join([work for _, work in chunk]) + b"]"
-        rows = msgspec.json.decode(array)
+        try:
+            rows = msgspec.json.decode(array, type=list[dict[str, object]])
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise truncated(f"a record cannot be read ({error})") from error
         names = dict.fromkeys(chain.from_iterable(rows))
         layout = layout or find_header([list(names)])[1]
         parts.append(text_columns(rows, [name for name in names if layout.needs(name)]))

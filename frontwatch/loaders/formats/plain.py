@@ -11,8 +11,8 @@ from frontwatch.loaders.formats.layout import ITEM, Layout
 REQUIRED = ("id", "title", "year")
 _OPTIONAL = ("doi", "venue", "abstract", "volume", "issue", "first_page", "pages", "article_number", "pmid")
 _LISTS = ("authors", "keywords", "references")
-_WHOLE_NUMBER = r"^\d+\.0$"
-_YEAR_CURE = "Write it with four digits, or leave it empty."
+_WHOLE_NUMBERS = rf"^\d+\.0(?:{ITEM}\d+\.0)*$"
+_YEAR_CURE = "Write a year from 1400 to 2099 with four digits, or leave it empty."
 _ID_CURE = "A spreadsheet has rounded it. Format the column as text, and fill it again."
 
 
@@ -22,7 +22,7 @@ def _refine(fields: pl.DataFrame) -> pl.DataFrame:
     _refuse(fields, "source_id", pl.col("source_id").str.contains(r"^\d(?:[.,]\d+)?E\+\d+$"), _ID_CURE)
     # A column of whole numbers with a gap in it comes out of pandas as 12.0.
     fields = fields.with_columns(
-        where_found(pl.col(name), _WHOLE_NUMBER, lambda cells: cells.str.strip_suffix(".0"))
+        where_found(pl.col(name), _WHOLE_NUMBERS, lambda cells: cells.str.replace_all(".0", "", literal=True))
         for name in ("source_id", "references")
     )
     return fields.with_columns(_split(pl.col(name)) for name in _LISTS)

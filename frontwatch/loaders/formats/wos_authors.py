@@ -9,6 +9,7 @@ from frontwatch.loaders.formats.layout import ITEM
 _CLAIM = r"^\s*(?P<name>.*)/\s*(?P<id>\d{4}-\d{4}-\d{4}-\d{3}[\dX]|[A-Z]+-\d{4}-\d{4})\W*$"
 # In "Roy, BC" and "ROY, BC" the given name is initials, of which the first is kept.
 _INITIALS = r"^(?:(.*\p{Ll}.*, \p{Lu})\p{Lu}{1,3}|(.*, \p{Lu})\p{Lu})$"
+_MOST_NAMESAKES = 30
 _UMLAUTS = {"ae": "a", "oe": "o", "ue": "u"}
 
 _surname, _given = pl.col("surname"), pl.col("given")
@@ -82,7 +83,9 @@ def _keyed(names: pl.DataFrame) -> pl.DataFrame:
         pl.col("surname", "given").fill_null("").str.extract_all(r"\w+")
     )
     kept = [name for name in names.columns if name != "name"]
-    return pl.concat(
+    keyed = pl.concat(
         parts.select(*kept, first_name=_first_name, rank=pl.lit(rank), key=key)
         for rank, key in enumerate(_KEYS)
     )
+    # A key that so many share tells no one apart, and pairing them all would take quadratic time.
+    return keyed.filter(pl.len().over("record", "rank", "key") <= _MOST_NAMESAKES)
