@@ -22,7 +22,7 @@ from frontwatch.loaders.resolve.papers import record_key
 from frontwatch.loaders.resolve.summary import Summary
 from frontwatch.result import Result
 from frontwatch.store.base import Store
-from frontwatch.store.changes import Change
+from frontwatch.store.changes import Change, Keep
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,7 +76,8 @@ class _Load:
         if corpus.records.altered.is_empty():
             return self._result(f"Read {self._read:,} records. The store has them all, so nothing changed.")
         with progress.step("Writing the graph"):
-            self._store.commit(self._changes(corpus))
+            changes = self._changes(corpus)
+            self._store.commit(change for change in changes if isinstance(change, Keep) or change.rows.height)
         return self._outcome
 
     def _resolve(self, corpus: Corpus) -> None:
@@ -99,12 +100,13 @@ class _Load:
         difference, summary = Difference(corpus), self._summary
         papers = difference.papers
         summary.replace_papers(*papers)
-        yield from summary.tally(difference.additions())
+        yield from corpus.save()
+        yield from difference.additions()
+        summary.grow(difference.growth)
         changed = papers.select("id", "year", "title", "abstract", "keywords", "context").written
         topics = topic_changes(self._store, changed, papers.gone)
         yield from topics.changes
-        yield from summary.tally(difference.removals())
-        yield from corpus.save()
+        yield from difference.removals()
         yield from summary.save()
         yield from keep_for_audit(self._store, self._skipped, self._repeats)
         yield from runs.outdate(self._store)

@@ -75,9 +75,7 @@ def identify_authors(signatures: pl.DataFrame) -> pl.DataFrame:
         pl.when("one_first_name", pl.col("block").is_not_null()).then("initials"),
         when=NO_CONFLICT & spelled_out.min().eq_missing(spelled_out.max()),
     )
-    rows = people.rows
-    founder = rows.select(pl.col("key").min().over("cluster")).to_series()
-    return rows.select("row", node=short_id("A", founder), rule=people.reasons)
+    return signatures.select("row", node=short_id("A", people.least(pl.col("key"))), rule=people.reasons)
 
 
 def _unambiguous() -> pl.Expr:

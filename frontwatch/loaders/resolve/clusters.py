@@ -11,6 +11,7 @@ from frontwatch.loaders.resolve.keys import key
 # Clusters that share an id are joined first, so two that still hold ids of one scheme are in conflict.
 NO_CONFLICT = pl.col("held").sum() == pl.col("held").bitwise_or()
 ALWAYS = pl.len() > 0
+_NO_HASH = 2**64 - 1
 
 
 def agree(column: str) -> pl.Expr:
@@ -46,6 +47,13 @@ class Clusters:
         """The first rule that joined each row to another, if any."""
         positions = pl.Series(self._first_rule, nan_to_null=True).cast(pl.UInt32)
         return pl.Series(self._rules, dtype=pl.String).gather(positions)
+
+    def least(self, value: pl.Expr) -> pl.Series:
+        """For each row, the lowest of these hashes in its cluster, if it has any."""
+        values = self._rows.select(value.fill_null(_NO_HASH)).to_series().to_numpy()
+        lowest = values.copy()
+        np.minimum.at(lowest, self._labels, values)
+        return pl.Series(lowest[self._labels]).replace(_NO_HASH, None)
 
     def join(self, rule: str, *keys: pl.Expr, within: str = "", when: pl.Expr = ALWAYS) -> None:
         """Join each whole block of rows that share a key and a value `within`, if `when` holds for it."""

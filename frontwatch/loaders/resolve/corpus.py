@@ -1,6 +1,6 @@
 """All that loads have read, and what it resolves to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import polars as pl
 
@@ -16,8 +16,16 @@ from frontwatch.store.base import Store
 from frontwatch.store.changes import Keep
 
 
+_RECORDS_AT_ONCE, _REFERENCES_AT_ONCE = 50_000, 250_000
+
+
+def _in_batches(work: Callable[[pl.DataFrame], pl.DataFrame], rows: pl.DataFrame, size: int) -> pl.DataFrame:
+    """Working columns are many times the size of the result, so only one batch's exist at a time."""
+    return pl.concat(work(rows.slice(start, size)) for start in range(0, max(rows.height, 1), size))
+
+
 def _lists(mentions: pl.DataFrame, ledger: Ledger, records: int) -> pl.Series:
-    """For each of the new records, the ledger rows that it mentions."""
+    """For each of the new records, the ledger rows that it mentions. Mentions are in order of record."""
     rows = mentions.select("at", row=ledger.rows_of(mentions["key"])).set_sorted("at")
     grouped = rows.group_by("at").agg("row")
     everyone = pl.select(at=pl.int_range(records, dtype=pl.UInt32))
@@ -33,14 +41,14 @@ class Corpus:
         self.authors = Ledger(store, "authors")
         self.keywords = Ledger(store, "keywords")
         # Source records, but for their references, which are in `lists` as rows of `texts`.
-        self.sources = Shelf(store, "sources")
+        self.sources = Shelf(store, "sources", 25_000)
         self.lists = Shelf(store, "lists", 250_000)
         self.texts = Shelf(store, "texts", 100_000)
 
     def add(self, records: pl.DataFrame, *, context: bool) -> None:
         """Take in distinct records with their `key`, and resolve anew all that they touch."""
         new = self.records.unknown(records).with_columns(context=context)
-        self.records.admit(papers.describe_records(new), papers.OUTCOMES)
+        self.records.admit(_in_batches(papers.describe_records, new, _RECORDS_AT_ONCE), papers.OUTCOMES)
         if not context:
             self.records.settle(pl.DataFrame({"row": self.records.rows_of(records["key"]), "context": False}))
         lists = pl.DataFrame({"references": self._add_references(new), "authors": self._add_authors(new)})
@@ -54,34 +62,33 @@ class Corpus:
         self._resolve()
 
     def save(self) -> Iterator[Keep]:
-        for table in (
-            self.records,
-            self.references,
-            self.authors,
-            self.keywords,
-            self.sources,
-            self.lists,
-            self.texts,
-        ):
+        ledgers = (self.records, self.references, self.authors, self.keywords)
+        for table in (*ledgers, self.sources, self.lists, self.texts):
             yield from table.save()
 
     def _add_references(self, records: pl.DataFrame) -> pl.Series:
-        mentions = (
-            records.select(text="references", in_table=pl.col("source") == "table")
-            .with_row_index("at")
-            .explode("text")
-            .with_columns(references.reference_key(pl.col("text"), pl.col("in_table")))
-            .drop_nulls("key")
-        )
-        distinct = self.references.unknown(mentions.filter(pl.col("key").is_first_distinct()).drop("at"))
-        described = references.describe_references(distinct)
+        found: list[pl.DataFrame] = []
+
+        def keys_of(batch: pl.DataFrame) -> pl.DataFrame:
+            keyed = batch.explode("text").with_columns(
+                references.reference_key(pl.col("text"), pl.col("in_table"))
+            )
+            keyed = keyed.drop_nulls("key")
+            found.append(keyed.drop("at").filter(pl.col("key").is_first_distinct()))
+            return keyed.select("at", "key")
+
+        texts = records.select(text="references", in_table=pl.col("source") == "table").with_row_index("at")
+        mentions = _in_batches(keys_of, texts, _RECORDS_AT_ONCE)
+        distinct = self.references.unknown(pl.concat(found).filter(pl.col("key").is_first_distinct()))
+        described = _in_batches(references.describe_references, distinct, _REFERENCES_AT_ONCE)
         # A vague text is a different work in each paper that cites it.
         vague = described.filter("vague")
         citer = pl.lit(self.records.after["same_name"][self.records.before.height :]).gather("at")
         own_key = key("key", "key", citer)
-        private = mentions.select("at", "key").join(vague, on="key").with_columns(own_key).drop("at")
         is_vague = pl.col("key").is_in(vague["key"].implode())
-        mentions = mentions.select("at", key=pl.when(is_vague).then(own_key).otherwise("key"))
+        private = mentions.filter(is_vague).join(vague, on="key").with_columns(own_key).drop("at")
+        if vague.height:
+            mentions = mentions.select("at", key=pl.when(is_vague).then(own_key).otherwise("key"))
         described = pl.concat(
             [described.filter(~pl.col("vague")), self.references.unknown(private.unique("key"))]
         )

@@ -1,8 +1,9 @@
 """The changes that take the graph from what the ledgers said before a load to what they say after it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from frontwatch.loaders.resolve.authors import author_nodes
@@ -14,7 +15,7 @@ from frontwatch.store.changes import Add, Change, Put, Remove, Supersede
 from frontwatch.store.schema import corpus as schema
 from frontwatch.store.schema.shape import Link, Node
 
-_PAPER_COLUMNS = ("id", "title", "year", "doi", "venue", "abstract", "context")
+_PAPER_FIELDS = ("title", "year", "doi", "venue", "abstract", "context")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,9 @@ class Versions:
 
     def __iter__(self) -> Iterator[pl.DataFrame]:
         return iter((self.before, self.after))
+
+    def map(self, change: Callable[[pl.DataFrame], pl.DataFrame]) -> "Versions":
+        return Versions(change(self.before), change(self.after))
 
     def select(self, *columns: str) -> "Versions":
         return Versions(self.before.select(columns), self.after.select(columns))
@@ -54,147 +58,178 @@ def _sharing_nodes(ledger: Ledger, rows: pl.Series) -> Versions:
     return Versions(ledger.before.filter(involved), ledger.after.filter(involved))
 
 
+def _pick(fetched: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """The fetched columns of these rows, in their order."""
+    return (
+        fetched if fetched["row"].equals(rows["row"]) else fetched[fetched["row"].search_sorted(rows["row"])]
+    )
+
+
 def _moves(ledger: Ledger) -> pl.DataFrame:
     """The old rows whose node has changed, with the ids `old` and `new`."""
     known = ledger.altered.filter(pl.col("row") < ledger.before.height).rename({"node": "new"})
     return known.with_columns(old=ledger.before["node"][known["row"]]).filter(pl.col("old") != pl.col("new"))
 
 
-def _node_changes(shape: Node, nodes: Versions) -> Iterator[Change]:
-    written, existed = nodes.written, pl.col("id").is_in(nodes.before["id"].implode())
-    yield Add(shape, written.filter(~existed))
-    yield Put(shape, written.filter(existed))
-
-
-def _link_changes(shape: Link, links: Versions) -> Iterator[Change]:
-    yield Remove(shape, Versions(links.after, links.before).written)
-    yield Add(shape, links.written)
-
-
 def _successions(ledger: Ledger, gone: pl.Series) -> pl.DataFrame:
     return _moves(ledger).filter(pl.col("old").is_in(gone.implode())).sort("key").unique("old", keep="first")
 
 
+def _first_of_node(rows: pl.DataFrame) -> pl.Series:
+    """The position of the first row with each row's node."""
+    return rows.with_row_index("at").select(pl.col("at").min().over("node").cast(pl.UInt64)).to_series()
+
+
 class Difference:
-    """What a load does to the graph. Only papers, works and people that it touches are looked at."""
+    """What a load does to the graph. Only papers, works and people that it touches are looked at.
+
+    `growth` counts the nodes and links gained, as the changes are given out.
+    """
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
+        self.growth: dict[Node | Link, int] = {}
         records = _sharing_nodes(corpus.records, corpus.records.altered["row"])
         sources = corpus.sources.fetch(records.after["row"])
-        self.papers = Versions(
-            *(
-                merge_records(sources.join(side.select("row", "node", "context"), on="row"))
-                for side in records
-            )
+        self.papers = records.map(
+            lambda side: merge_records(side.select("node", "context").hstack(_pick(sources, side)))
         )
         self._citers = _sharing_nodes(corpus.records, pl.concat([records.after["row"], self._relinked()]))
         self._lists = corpus.lists.fetch(self._citers.after["row"])
         self._count_author_uses()
+        self._nodes = {
+            schema.PAPER: self.papers.select("id", *_PAPER_FIELDS),
+            schema.REFERENCE: self._outside_works(),
+            schema.AUTHOR: _sharing_nodes(corpus.authors, corpus.authors.altered["row"]).map(author_nodes),
+            schema.KEYWORD: _sharing_nodes(corpus.keywords, corpus.keywords.altered["row"]).map(
+                keyword_nodes
+            ),
+        }
+
+    def additions(self) -> Iterator[Change]:
+        """New and altered nodes, then links. No node is deleted yet."""
+        for node, nodes in self._nodes.items():
+            self.growth[node] = nodes.after.height - nodes.before.height
+            written, existed = nodes.written, pl.col("id").is_in(nodes.before["id"].implode())
+            yield Add(node, written.filter(~existed))
+            yield Put(node, written.filter(existed))
+        for link, links in self._links():
+            self.growth[link] = links.after.height - links.before.height
+            # A node that is about to be deleted takes its links with it.
+            gone = [self._nodes[end].gone.implode() for end in (link.source, link.target)]
+            stays = ~pl.col("source").is_in(gone[0]) & ~pl.col("target").is_in(gone[1])
+            yield Remove(link, Versions(links.after, links.before).written.filter(stays))
+            yield Add(link, links.written)
+
+    def removals(self) -> Iterator[Change]:
+        """Nodes that cease to exist, each handing what users added to its successor."""
+        corpus, people = self._corpus, self._nodes[schema.AUTHOR]
+        works = _successions(corpus.references, self._nodes[schema.REFERENCE].gone)
+        for successor, loaded in [(schema.PAPER, True), (schema.REFERENCE, False)]:
+            yield Supersede(schema.REFERENCE, successor, works.filter(loaded=loaded).select("old", "new"))
+        yield Supersede(
+            schema.PAPER, schema.PAPER, _successions(corpus.records, self.papers.gone).select("old", "new")
+        )
+        heirs = pl.concat(
+            [_successions(corpus.authors, people.gone).select("old", "new"), self._namesakes(people.gone)]
+        )
+        heirs = heirs.filter(pl.col("new").is_in(people.after["id"].implode())).unique("old", keep="first")
+        yield Supersede(schema.AUTHOR, schema.AUTHOR, heirs)
+        yield Remove(
+            schema.AUTHOR, people.gone.to_frame().filter(~pl.col("id").is_in(heirs["old"].implode()))
+        )
 
     def _relinked(self) -> pl.Series:
         """The old records that mention a reference or an author whose node has changed."""
-        moved = {
-            "references": _moves(self._corpus.references)["row"],
-            "authors": _moves(self._corpus.authors)["row"],
-        }
         found = [pl.Series("row", [], pl.UInt32)]
-        if any(len(rows) for rows in moved.values()):
-            for part in self._corpus.lists.stored():
-                for column, rows in moved.items():
-                    mentions = part.select("row", column).explode(column)
-                    found.append(mentions.filter(pl.col(column).is_in(rows.implode()))["row"])
+        for column, ledger in [("references", self._corpus.references), ("authors", self._corpus.authors)]:
+            moved = _moves(ledger)["row"]
+            for part in self._corpus.lists.stored() if len(moved) else []:
+                mentions = part.select("row", column).explode(column)
+                found.append(mentions.filter(pl.col(column).is_in(moved.implode()))["row"])
         return pl.concat(found)
 
-    def _mentions(self, records: pl.DataFrame, column: str) -> pl.DataFrame:
-        """Each ledger row, as `target`, that these records list, beside the `row` and `node` of its record."""
-        listed = records.select("row", "node").join(self._lists.select("row", target=column), on="row")
-        return listed.explode("target").drop_nulls("target")
+    def _signatures(self, records: pl.DataFrame) -> pl.DataFrame:
+        """The authors of these records' papers: each `row` of the ledger of authors, beside its `paper`."""
+        leads = records.filter("lead")
+        listed = leads.select(paper="node", row=_pick(self._lists, leads)["authors"])
+        return listed.explode("row").drop_nulls("row")
 
     def _count_author_uses(self) -> None:
         ledger = self._corpus.authors
-        before, after = (self._mentions(side.filter("lead"), "authors") for side in self._citers)
-        steps = pl.concat([before.select(row="target", step=-1), after.select(row="target", step=1)])
-        steps = steps.group_by("row").agg(pl.col("step").sum())
+        before, after = self._citers.map(self._signatures)
+        steps = pl.concat([before.select("row", step=-1), after.select("row", step=1)]).group_by("row").sum()
         ledger.settle(
             steps.select("row", uses=ledger.after["uses"][steps["row"]].fill_null(0) + steps["step"])
         )
 
-    def _authorships(self, records: pl.DataFrame, signatures: pl.DataFrame) -> pl.DataFrame:
-        mentions = self._mentions(records.filter("lead"), "authors")
-        return mentions.select(source=signatures["node"][mentions["target"]], target="node").unique()
-
-    def _citations(self, records: pl.DataFrame, references: pl.DataFrame, *, loaded: bool) -> pl.DataFrame:
-        """Each link once. Repeats are found among whole numbers, which take far less memory than ids."""
-        first_of_node = pl.col("row").min().over("node")
-        standing_for = references.select(pl.when(pl.col("loaded") == loaded).then(first_of_node)).to_series()
-        citers = records.with_row_index("at").select(
-            "row", citer=pl.col("at").min().over("node").cast(pl.UInt64)
+    def _namesakes(self, gone: pl.Series) -> pl.DataFrame:
+        """When a fuller author list replaces a paper's, who takes each place: same surname and initial."""
+        if gone.is_empty():
+            return pl.DataFrame(schema={"old": pl.String, "new": pl.String})
+        ledger = self._corpus.authors
+        before, after = self._citers.map(self._signatures)
+        renamed = self._citers.before.join(self._citers.after, on="row").select(
+            paper="node", now="node_right"
         )
-        listed = citers.join(self._lists.select("row", "references"), on="row")
+        old = ledger.before.select("block", old="node")[before["row"]].with_columns(before["paper"])
+        new = ledger.after.select("block", new="node")[after["row"]].with_columns(now=after["paper"])
         pairs = (
-            listed.select("citer", "references")
-            .explode("references")
-            .select(pair=pl.col("citer") * 2**32 + pl.lit(standing_for).gather("references"))
-            .drop_nulls()["pair"]
-            .sort()
-            .unique()
+            old.filter(pl.col("old").is_in(gone.implode()))
+            .join(renamed, on="paper")
+            .join(new, on=["now", "block"])
         )
-        links = pl.DataFrame(
-            {"source": records["node"][pairs // 2**32], "target": references["node"][pairs % 2**32]}
-        )
-        return links.filter(pl.col("source") != pl.col("target"))
+        return pairs.select("old", "new").unique().filter(pl.col("old").is_unique())
 
     def _outside_works(self) -> Versions:
         ledger = self._corpus.references
-        altered = ledger.altered
-        sides = [ledger.before[altered.filter(pl.col("row") < ledger.before.height)["row"]], altered]
-        leads = [side.filter("lead").select("row", id="node") for side in sides]
+        altered = ledger.altered.select("row", "node", "lead")
+        leads = Versions(ledger.before[altered.filter(pl.col("row") < ledger.before.height)["row"]], altered)
+        leads = leads.map(lambda side: side.filter("lead").select("row", id="node"))
         texts = self._corpus.texts.fetch(pl.concat(leads)["row"]).rename({"doi_text": "doi"})
-        return Versions(*(side.join(texts, on="row").drop("row") for side in leads))
+        return leads.map(lambda side: side.hstack(_pick(texts, side).drop("row")).drop("row"))
 
-    def additions(self) -> Iterator[Change]:
-        """New and altered nodes, then links. Nothing is deleted yet that has a successor."""
+    def _links(self) -> Iterator[tuple[Link, Versions]]:
+        """Each kind of link in turn, so that one is freed before the next is built."""
         corpus, (old, new) = self._corpus, self._citers
-        self._works = self._outside_works()
-        self._people = Versions(
-            *map(author_nodes, _sharing_nodes(corpus.authors, corpus.authors.altered["row"]))
+        citations = (
+            self._citations(old, corpus.references.before),
+            self._citations(new, corpus.references.after),
         )
-        spellings = _sharing_nodes(corpus.keywords, corpus.keywords.altered["row"])
-        yield from _node_changes(schema.PAPER, self.papers.select(*_PAPER_COLUMNS))
-        yield from _node_changes(schema.REFERENCE, self._works)
-        yield from _node_changes(schema.AUTHOR, self._people)
-        yield from _node_changes(schema.KEYWORD, Versions(*map(keyword_nodes, spellings)))
-        for shape, loaded in [(schema.CITES_PAPER, True), (schema.CITES_REFERENCE, False)]:
-            sides = [(old, corpus.references.before), (new, corpus.references.after)]
-            yield from _link_changes(
-                shape, Versions(*(self._citations(*side, loaded=loaded) for side in sides))
-            )
-        yield from _link_changes(
+        for link in (schema.CITES_PAPER, schema.CITES_REFERENCE):
+            yield link, Versions(*map(next, citations))
+        del citations
+        yield (
             schema.AUTHORED,
             Versions(
                 self._authorships(old, corpus.authors.before), self._authorships(new, corpus.authors.after)
             ),
         )
-        yield from _link_changes(
-            schema.HAS_KEYWORD,
-            Versions(*(keyword_links(side, corpus.keywords.after) for side in self.papers)),
+        yield schema.HAS_KEYWORD, self.papers.map(lambda side: keyword_links(side, corpus.keywords.after))
+
+    def _authorships(self, records: pl.DataFrame, signatures: pl.DataFrame) -> pl.DataFrame:
+        listed = self._signatures(records)
+        return listed.select(source=signatures["node"][listed["row"]], target="paper").unique(
+            maintain_order=True
         )
 
-    def removals(self) -> Iterator[Change]:
-        """Nodes that cease to exist, each handing what users added to its successor. Follows `additions`."""
-        corpus = self._corpus
-        works = _successions(corpus.references, self._works.gone)
-        yield Supersede(schema.REFERENCE, schema.PAPER, works.filter("loaded").select("old", "new"))
-        yield Supersede(
-            schema.REFERENCE, schema.REFERENCE, works.filter(~pl.col("loaded")).select("old", "new")
-        )
-        papers = _successions(corpus.records, self.papers.gone)
-        yield Supersede(schema.PAPER, schema.PAPER, papers.select("old", "new"))
-        people = _successions(corpus.authors, self._people.gone).filter(
-            pl.col("new").is_in(self._people.after["id"].implode())
-        )
-        yield Supersede(schema.AUTHOR, schema.AUTHOR, people.select("old", "new"))
-        yield Remove(
-            schema.AUTHOR, self._people.gone.to_frame().filter(~pl.col("id").is_in(people["old"].implode()))
-        )
+    def _citations(self, records: pl.DataFrame, references: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        """Links to papers, then to outside works. Repeats are found among numbers, far smaller than ids."""
+        lists = _pick(self._lists, records)["references"]
+        cited = lists.explode().drop_nulls().to_numpy()
+        used = np.zeros(references.height, bool)
+        used[cited] = True
+        works = references.select("node", "loaded").filter(used)
+        standing_for = np.zeros(references.height, np.uint64)
+        standing_for[used] = _first_of_node(works).to_numpy()
+        pairs = np.repeat(_first_of_node(records).to_numpy() << 32, lists.list.len().to_numpy())
+        pairs |= standing_for[cited]
+        distinct = pl.Series(pairs).sort().unique()
+        del cited, pairs
+        to_paper = works["loaded"][distinct % 2**32]
+        for chosen in (to_paper, ~to_paper):
+            kind = distinct.filter(chosen)
+            links = pl.DataFrame(
+                {"source": records["node"][kind // 2**32], "target": works["node"][kind % 2**32]}
+            )
+            yield links.filter(pl.col("source") != pl.col("target"))

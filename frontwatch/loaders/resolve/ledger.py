@@ -1,6 +1,7 @@
 """Tables that are kept beside the graph, and that a load adds to without rewriting them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache, partial
 
 import numpy as np
 import polars as pl
@@ -9,15 +10,18 @@ from frontwatch.store.base import Store
 from frontwatch.store.changes import Keep
 
 _MOST_PARTS = 24
-_SHELF_ROWS = 20_000
+_CACHED_PARTS = 16
+_NO_ROWS = pl.DataFrame(schema={"row": pl.UInt32, "key": pl.UInt64})
 
 
 def _part_name(prefix: str, number: int) -> str:
     return f"{prefix}{number:010}"
 
 
-def _read(store: Store, names: Sequence[str]) -> list[pl.DataFrame]:
-    return [table for name in names if (table := store.kept(name)) is not None]
+def _kept(store: Store, name: str) -> pl.DataFrame:
+    table = store.kept(name)
+    assert table is not None, f"{name} was listed a moment ago"
+    return table
 
 
 def _overwrite(rows: pl.DataFrame, newer: pl.DataFrame) -> pl.DataFrame:
@@ -37,7 +41,7 @@ class Ledger:
     def __init__(self, store: Store, name: str) -> None:
         self._prefix = f"corpus/{name}/"
         self._parts = store.kept_names(self._prefix)
-        parts = _read(store, self._parts) or [pl.DataFrame(schema={"row": pl.UInt32, "key": pl.UInt64})]
+        parts = [_kept(store, name) for name in self._parts] or [_NO_ROWS]
         self.before = pl.concat(parts)
         if len(parts) > 1:
             latest = np.zeros(int(self.before["row"].to_numpy().max()) + 1, np.int64)
@@ -53,7 +57,7 @@ class Ledger:
 
     def unknown(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Those of these rows whose `key` is not in the ledger."""
-        return rows.join(self.before.select("key"), on="key", how="anti", maintain_order="left")
+        return rows.filter(~pl.col("key").is_in(self.before["key"].implode()))
 
     def rows_of(self, keys: pl.Series) -> pl.Series:
         """The `row` of each key."""
@@ -74,9 +78,10 @@ class Ledger:
     def settle(self, outcomes: pl.DataFrame) -> None:
         """Set these columns on each `row`."""
         old = self.after.select(outcomes.columns)[outcomes["row"]]
-        differs = pl.any_horizontal(pl.col(column.name).ne_missing(column) for column in old)
-        self._altered[outcomes.filter(differs)["row"].to_numpy()] = True
-        self.after = _overwrite(self.after, outcomes)
+        differs = outcomes.filter(pl.any_horizontal(pl.col(column.name).ne_missing(column) for column in old))
+        if differs.height:
+            self._altered[differs["row"].to_numpy()] = True
+            self.after = _overwrite(self.after, differs)
 
     def save(self) -> Iterator[Keep]:
         if len(self._parts) >= _MOST_PARTS:
@@ -89,8 +94,9 @@ class Ledger:
 class Shelf:
     """Bulky columns that never change, for the rows of a ledger. They are read only in the parts needed."""
 
-    def __init__(self, store: Store, name: str, part_rows: int = _SHELF_ROWS) -> None:
-        self._store, self._prefix, self._part_rows = store, f"corpus/{name}/", part_rows
+    def __init__(self, store: Store, name: str, part_rows: int) -> None:
+        self._prefix, self._part_rows = f"corpus/{name}/", part_rows
+        self._part = lru_cache(_CACHED_PARTS)(partial(_kept, store))
         self._new: list[pl.DataFrame] = []
         self._names = store.kept_names(self._prefix)
 
@@ -98,10 +104,9 @@ class Shelf:
         """Shelve the columns of a ledger's new rows, of which the first is row `start`."""
         self._new = [rows.with_row_index("row", start)]
 
-    def stored(self) -> Iterator[pl.DataFrame]:
+    def stored(self) -> list[pl.DataFrame]:
         """Every part that earlier loads kept."""
-        for name in self._names:
-            yield from _read(self._store, [name])
+        return [self._part(name) for name in self._names]
 
     def fetch(self, rows: pl.Series) -> pl.DataFrame:
         """These rows, old or new, in rising order."""
@@ -110,11 +115,13 @@ class Shelf:
         places = np.unique(np.searchsorted(starts, rows.to_numpy(), side="right") - 1)
         names = [self._names[place] for place in places if place < len(self._names)]
         # Even an answer with no rows needs its columns.
-        parts = [*_read(self._store, names), *self._new] or _read(self._store, self._names[-1:])
+        parts = [*map(self._part, names), *self._new] or [self._part(self._names[-1])]
         wanted = pl.col("row").is_in(rows.implode())
         return pl.concat(part.filter(wanted) for part in parts)
 
     def save(self) -> Iterator[Keep]:
-        for new in self._new:
+        """The writes of the new rows, which the shelf then lets go of."""
+        while self._new:
+            new = self._new.pop()
             for part in new.iter_slices(self._part_rows) if new.height or self._names else [new]:
                 yield Keep(_part_name(self._prefix, part["row"][0] if part.height else 0), part)

@@ -130,8 +130,9 @@ def parse_references(references: pl.DataFrame) -> pl.DataFrame:
     others = styled.filter(~pl.col("bare"), ~pl.col("wos"))
     parts = [styled.filter("bare").lazy()]
     for sign, patterns in _PROSE_STYLES.items():
-        parts.append(_prose(others.filter(text.str.contains(sign)), patterns).lazy())
-        others = others.filter(~text.str.contains(sign))
+        if others.height and (fits := others["text"].str.contains(sign)).any():
+            parts.append(_prose(others.filter(fits), patterns).lazy())
+            others = others.filter(~fits)
     parts.append(_web_of_science(pl.concat([styled.filter("wos"), others]).lazy()))
     lower, dois = pl.col("lower"), pl.col("dois")
     return (

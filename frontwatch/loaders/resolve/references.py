@@ -20,8 +20,8 @@ _RULES = {
     "by_page_any_author": "year, source, volume and page",
     "by_source": "author, year and source",
 }
-# These rules outweigh a DOI that differs from the paper's: many works have two, and many are mistyped.
-_DECISIVE = ("key", "doi", "other_doi", "id", "by_page")
+# The first rules outweigh a DOI that differs from the paper's: many works have two, and many are mistyped.
+_DECISIVE_RULES = list(_RULES).index("by_page") + 1
 KEYS = (*_RULES, "by_initials")
 OUTCOMES = pl.Schema({"node": pl.String, "loaded": pl.Boolean, "lead": pl.Boolean, "rule": pl.String})
 DETAILS = ("text", "year", "doi_text")
@@ -86,15 +86,12 @@ def describe_references(references: pl.DataFrame) -> pl.DataFrame:
         key("id", fingerprint(pl.col("id"))),
         doi_text="doi",
         vague=_is_vague(),
-        # The fullest spelling stands for its work.
-        fullness=pl.sum_horizontal(pl.col("doi", "year", "author", "volume", "page").is_not_null()).cast(
-            pl.UInt8
-        ),
+        missing=pl.sum_horizontal(pl.col("doi", "year", "author", "volume", "page").is_null()).cast(pl.UInt8),
     )
     return described.select(
         "key",
         *(pl.when(~pl.col("vague")).then(name) for name in KEYS[1:]),
-        "fullness",
+        "missing",
         "vague",
         *DETAILS,
         cited_year="year",
@@ -103,33 +100,38 @@ def describe_references(references: pl.DataFrame) -> pl.DataFrame:
 
 def _match_papers(references: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
     """Add the `paper` that each reference names, if any, the `rule` that found it, and whether it is `astray`."""
-    papers = (
-        records.lazy()
-        .select(
-            "cited_as",
-            paper="node",
-            paper_year=pl.col("year").min().over("node"),
-            paper_doi=pl.col("doi").min().over("node"),
-        )
+    papers = records.select(
+        "node", paper_doi=pl.col("doi").min().over("node"), paper_year=pl.col("year").min().over("node")
+    )
+    holders = (
+        records.with_row_index("holder")
+        .select("cited_as", pl.col("holder").min().over("node"))
         .explode("cited_as")
-        .drop_nulls("cited_as")
-        .unique(["cited_as", "paper"])
-        .filter(pl.col("cited_as").is_unique())
-        .collect()
+        .drop_nulls()
+        .group_by("cited_as")
+        .agg(pl.col("holder").min(), alone=agree("holder"))
+        .filter("alone")
     )
-    no_other_doi = (pl.col("doi") == pl.col("paper_doi")).fill_null(True)
+    entries = pl.concat(
+        references.select("row", cited_as=column, place=pl.lit(place, pl.UInt8)).drop_nulls()
+        for place, column in enumerate(_RULES)
+    )
+    found = entries.join(holders, on="cited_as").join(references.select("row", "doi", "cited_year"), on="row")
+    other_doi = (pl.col("doi") != pl.col("paper_doi")).fill_null(False)
     years_apart = (pl.col("cited_year") - pl.col("paper_year")).abs().fill_null(0)
-    matches = pl.concat(
-        references.lazy()
-        .select("row", "doi", "cited_year", cited_as=column)
-        .join(papers.lazy(), on="cited_as")
-        .filter(no_other_doi | (column in _DECISIVE))
-        .select("row", "paper", rule=pl.lit(rule), astray=years_apart > _YEARS_IN_PRESS)
-        for column, rule in _RULES.items()
-    ).unique("row", keep="first")
-    return references.drop("rule", strict=False).join(
-        matches.collect(), on="row", how="left", maintain_order="left"
+    matches = (
+        found.hstack(papers[found["holder"]])
+        .filter((pl.col("place") < _DECISIVE_RULES) | ~other_doi)
+        .sort("place")
+        .unique("row", keep="first")
+        .select(
+            "row",
+            paper="node",
+            rule=pl.lit(pl.Series(_RULES.values())).gather("place"),
+            astray=years_apart > _YEARS_IN_PRESS,
+        )
     )
+    return references.drop("rule", strict=False).join(matches, on="row", how="left", maintain_order="left")
 
 
 def _group_spellings(references: pl.DataFrame) -> Clusters:
@@ -156,17 +158,18 @@ def identify_references(references: pl.DataFrame, records: pl.DataFrame) -> pl.D
     rows = rows.join(
         offers.filter(pl.col("cluster").is_unique()), on="cluster", how="left", maintain_order="left"
     )
-    rows = rows.with_columns(
-        pl.col("paper").fill_null(pl.col("offered")),
-        work=pl.coalesce(pl.col(name).min().over("cluster") for name in ("doi", "id", "key")),
-    )
+    rows = rows.with_columns(pl.col("paper").fill_null(pl.col("offered")))
     loaded = pl.col("paper").is_not_null()
-    merit = pl.when(~loaded).then(pl.col("fullness").cast(pl.UInt64) * 2**60 + pl.col("key") // 2**4)
+    work = pl.select(pl.coalesce(works.least(pl.col(name)) for name in ("doi", "id", "key"))).to_series()
+    # The spelling with the fewest missing fields stands for an outside work.
+    demerit = pl.when(rows["paper"].is_null()).then(
+        pl.col("missing").cast(pl.UInt64) * 2**60 + pl.col("key") // 2**4
+    )
     return rows.select(
         "row",
-        node=pl.col("paper").fill_null(short_id("R", rows["work"])),
+        node=pl.col("paper").fill_null(short_id("R", work)),
         loaded=loaded,
-        lead=(merit == merit.max().over("cluster")).fill_null(False),
+        lead=(demerit == works.least(demerit)).fill_null(False),
         rule=pl.coalesce(
             "rule",
             pl.when(loaded).then(pl.lit("another spelling of the reference")),

@@ -1,13 +1,14 @@
 """Small tables that each load brings up to date, so that `status` need not count the graph."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 
 import polars as pl
 
 from frontwatch.store.base import Store
-from frontwatch.store.changes import Add, Change, Keep, Remove, Supersede
+from frontwatch.store.changes import Keep
 from frontwatch.store.schema import corpus as schema
+from frontwatch.store.schema.shape import Link, Node
 
 _COVERAGE, _TOTALS = "corpus/coverage", "corpus/totals"
 _GROUPS = {"year": pl.Int64, "source": pl.String, "context": pl.Boolean}
@@ -48,15 +49,9 @@ class Summary:
         summed = pl.concat([self.coverage, *steps]).group_by(*_GROUPS).sum()
         self.coverage = summed.filter(pl.col("papers") > 0).sort(*_GROUPS)
 
-    def tally(self, changes: Iterable[Change]) -> Iterator[Change]:
-        """Pass on the changes that have rows, counting what they add and delete."""
-        for change in changes:
-            if change.rows is not None and change.rows.height:
-                if isinstance(change, Add | Remove | Supersede) and change.shape in _COUNTED:
-                    self.totals[_COUNTED[change.shape]] += change.rows.height * (
-                        1 if isinstance(change, Add) else -1
-                    )
-                yield change
+    def grow(self, growth: Mapping[Node | Link, int]) -> None:
+        """Count the nodes and links that a load gained or lost."""
+        self.totals.update({name: growth[shape] for shape, name in _COUNTED.items()})
 
     def totals_table(self) -> pl.DataFrame:
         return pl.DataFrame(list(self.totals.items()), ["what", "count"], orient="row")
