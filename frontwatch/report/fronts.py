@@ -10,7 +10,7 @@ from frontwatch.report.rows import Row, grouped, rows, rows_by, share_bars
 from frontwatch.result import Result
 
 MOST_WINDOWS, MOST_FRONTS, MOST_NEWEST = 16, 400, 100
-MOST_ON_MAP, TIES_OF_A_FRONT = 50, 2
+MOST_ON_MAP, TIES_OF_A_FRONT = 40, 2
 LEADING, MOST_KIN, MOST_KEYWORDS = 6, 8, 10
 NEWEST_PAPERS, EARLIER_PAPERS = 10, 5
 

@@ -2,7 +2,7 @@
 
 from frontwatch.report.rows import Row, grouped
 
-MAIN_ROWS, MAIN_LIVING_ROWS = 30, 24
+MAIN_ROWS, MAIN_LIVING_ROWS, MAIN_RISING_ROWS = 30, 24, 10
 RISING = ("new", "growing")
 
 
@@ -34,8 +34,9 @@ def evolution_diagram(fronts: list[Row], links: list[Row]) -> Row:
 def _main_lineages(lineages: dict[str, list[Row]], by_weight: list[str]) -> set[str]:
     """Those that are new, growing or large today, and then those that have had most of the field."""
     living = [fronts[-1] for fronts in lineages.values() if fronts[-1]["is_newest"]]
-    living.sort(key=lambda front: (front["state"] not in RISING, front["rank"]))
-    chosen = [front["lineage"] for front in living[:MAIN_LIVING_ROWS]]
+    living.sort(key=lambda front: front["rank"])
+    rising = [front for front in living if front["state"] in RISING][:MAIN_RISING_ROWS]
+    chosen = list(dict.fromkeys(front["lineage"] for front in [*rising, *living]))[:MAIN_LIVING_ROWS]
     return set(list(dict.fromkeys([*chosen, *by_weight]))[:MAIN_ROWS])
 
 

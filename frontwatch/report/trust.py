@@ -69,7 +69,9 @@ def margins(table: pl.DataFrame) -> list[Row]:
 
 def _mean_chances(bins: list[Row]) -> Row:
     cases = sum(row["cases"] for row in bins)
-    return {key: sum(row[key] * row["cases"] for row in bins) / cases for key in ("stated", "observed")}
+    return {"cases": cases} | {
+        key: sum(row[key] * row["cases"] for row in bins) / cases for key in ("stated", "observed")
+    }
 
 
 def _nulls(table: pl.DataFrame) -> list[str]:

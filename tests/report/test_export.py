@@ -60,7 +60,7 @@ def test_csv_has_the_same_rows_and_no_formulas(analysed, tables, tmp_path):
 
 def test_the_workbook_has_the_same_rows_and_no_formulas(analysed, tables, tmp_path):
     frontwatch.export(analysed, tmp_path, file_format="xlsx", networks=False)
-    book = CalamineWorkbook.from_path(tmp_path / "frontwatch.xlsx")
+    book = CalamineWorkbook.from_path(tmp_path / "frontwatch.xlsx", load_merged_cells=False)
     assert set(book.sheet_names) == {*tables, "contents"}
     for name, table in tables.items():
         header, *rows = book.get_sheet_by_name(name).to_python()
@@ -76,7 +76,7 @@ def test_a_table_that_no_sheet_holds_goes_whole_beside_the_workbook(embedded_sto
     result = frontwatch.export(load_generated(embedded_store), tmp_path, file_format="xlsx", networks=False)
     assert pl.read_csv(tmp_path / "papers.csv").height == 400
     assert any("papers.csv" in note and "400 rows" in note for note in result.notes)
-    sheets = CalamineWorkbook.from_path(tmp_path / "frontwatch.xlsx").sheet_names
+    sheets = CalamineWorkbook.from_path(tmp_path / "frontwatch.xlsx", load_merged_cells=False).sheet_names
     assert "years" in sheets and "papers" not in sheets
 
 

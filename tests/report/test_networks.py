@@ -47,7 +47,8 @@ def test_files_and_the_api_give_the_same_graphs(analysed, exported):
 def test_a_window_has_the_graphs_similarities_and_fronts(analysed):
     graph = frontwatch.window_network(analysed).to_networkx()
     stored = analysed.read(
-        "MATCH (a:Paper)-[s:SIMILAR_TO]->(b:Paper) WHERE a.year >= 2020 RETURN a.id AS a, b.id AS b, s.weight AS w"
+        "MATCH (a:Paper)-[s:SIMILAR_TO]->(b:Paper) WHERE a.year >= 2020 "
+        "RETURN a.id AS a, b.id AS b, s.weight AS w"
     )
     assert {frozenset(link) for link in graph.edges} == {frozenset(row[:2]) for row in stored.rows()}
     assert [graph[a][b]["weight"] for a, b, _ in stored.rows()] == pytest.approx(stored["w"].to_list())

@@ -20,7 +20,7 @@ function yearBars({ years, label, share }, width) {
     x: { ticks: yearTicks([first, last], width), tickFormat: "d", label: null },
     y: valueAxis(label, {
       domain: [0, top],
-      ticks: d3.ticks(0, top, 3).filter((tick) => share || Number.isInteger(tick)),
+      ticks: d3.ticks(0, top, 4).filter((tick) => share || Number.isInteger(tick)),
       tickFormat: share ? percent : ",d",
     }),
     marginLeft: 50,
@@ -82,17 +82,17 @@ function calibration({ bins }, width) {
   });
 }
 
-// `bursts`: {name, start_year, end_year, ongoing}, in the order of their rows.
-function timeline({ bursts }, width) {
+// `bursts`: {name, start_year, end_year, ongoing}, in the order of their rows, up to `year`.
+function timeline({ bursts, year }, width) {
   const labelWidth = Math.min(width * 0.48, d3.max(bursts, (burst) => textWidth(burst.name)));
   const rows = bursts.map((burst, row) => ({ ...burst, row, lines: wrap(burst.name, labelWidth, 2) }));
   const rowHeight = rows.some((burst) => burst.lines.length > 1) ? 31 : 21;
-  const span = [d3.min(rows, (burst) => burst.start_year), d3.max(rows, (burst) => burst.end_year)];
+  const span = [Math.min(year - 5, ...rows.map((burst) => burst.start_year)) - 0.5, year + 0.5];
   return chart(width, rows.length * rowHeight + 34, {
     marginLeft: labelWidth + 12,
     marginTop: 26,
     marginBottom: 8,
-    x: { axis: "top", grid: true, label: null, tickSize: 0, tickFormat: "d", ticks: yearTicks(span, width - labelWidth) },
+    x: { domain: span, axis: "top", grid: true, label: null, tickSize: 0, tickFormat: "d", ticks: yearTicks(span, width - labelWidth) },
     y: { type: "band", axis: null, padding: 1 - 10 / rowHeight, paddingOuter: 0.3 },
     marks: [
       Plot.barX(rows, {

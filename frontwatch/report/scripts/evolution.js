@@ -63,6 +63,17 @@ function drawLinks(svg, links, places, chosen) {
     .attr("stroke-dasharray", (link) => LEVELS[link.level].dash);
 }
 
+// A front whose only links on one side lead to rows that are not drawn must not look like a birth or an end.
+function drawStubs(svg, links, places, length) {
+  for (const [near, far, sign] of [["target", "source", -1], ["source", "target", 1]]) {
+    for (const [id, own] of d3.group(links, (link) => link[near])) {
+      if (!places.has(id) || own.some((link) => places.has(link[far]))) continue;
+      const path = `M${places.get(id).point}l${sign * length},-6`;
+      svg.append("path").attr("d", path).attr("stroke", GREY).attr("stroke-width", 1.3);
+    }
+  }
+}
+
 function drawFronts(svg, fronts, chosen, largestRadius) {
   const radius = d3.scaleSqrt([0, d3.max(fronts, (front) => front.size)], [2, largestRadius]);
   const tabStop = fronts.find((front) => front.id === chosen) ?? fronts[0];
@@ -126,7 +137,9 @@ function evolution(data, width, { chosen, everyRow }) {
   const svg = createSvg(width, bottom + 6);
   drawWindows(svg, data.windows, x);
   drawRows(svg, rows, chosen, width, labelStart);
-  drawLinks(svg, data.links, d3.index(fronts, (front) => front.id), chosen);
+  const places = d3.index(fronts, (front) => front.id);
+  drawStubs(svg, data.links, places, Math.min(20, x.step() * 0.7));
+  drawLinks(svg, data.links, places, chosen);
   drawFronts(svg, fronts, chosen, Math.min(Math.max(10, roomy / 3.5), x.step() / 2 - 1));
   const levels = data.links.length ? Object.entries(LEVELS).map(([level, line]) => ({ label: `${level} link`, line })) : [];
   return withLegend(svg.node(), [...levels, ...stateKeys(fronts)]);

@@ -42,11 +42,14 @@ function layOut(nodes, links, width) {
     .force("y", d3.forceY().strength(0.08))
     .stop()
     .tick(SETTLING_TICKS);
-  const height = Math.round(Math.max(170, Math.min(width / 2.2, 55 * nodes.length), (2.6 * d3.sum(nodes, (node) => node.width * node.height)) / width));
+  const height = Math.round(Math.max(170, Math.min(width / 2.2, 55 * nodes.length), (2.3 * d3.sum(nodes, (node) => node.width * node.height)) / width));
   for (const [axis, room, size] of [["x", width, "width"], ["y", height, "height"]]) {
     const margin = Math.max(d3.max(nodes, (node) => node[size]) / 2, room / (nodes.length + 1));
-    const stretch = d3.scaleLinear(d3.extent(nodes, (node) => node[axis]), [margin, room - margin]);
-    for (const node of nodes) node[axis] = stretch(node[axis]);
+    // Halfway between the simulated places and even spacing in their order, so that no outlier crowds the rest.
+    const inOrder = d3.sort(nodes, (node) => node[axis]);
+    const stretch = d3.scaleLinear([inOrder[0][axis], inOrder.at(-1)[axis]], [margin, room - margin]);
+    const even = d3.scaleLinear([0, nodes.length - 1], stretch.range());
+    for (const [place, node] of inOrder.entries()) node[axis] = (stretch(node[axis]) + even(place)) / 2;
   }
   separate(nodes, width, height);
   for (const node of nodes) node.y -= (node.lines.length * LINE_HEIGHT) / 2;

@@ -1,9 +1,10 @@
 // Choosing is following a link, so the address can be shared and the Back button works.
 
 const diagram = document.querySelector("figure[data-kind=evolution]");
+// Following a link drops the focus, so where the reader was has to be noted beforehand.
+let fromDiagram = false;
 
 function chooseFront(front) {
-  const fromDiagram = diagram.contains(document.activeElement);
   document.getElementById(view.chosen).hidden = true;
   front.hidden = false;
   front.parentElement.scrollTop = 0;
@@ -11,7 +12,8 @@ function chooseFront(front) {
   draw(diagram);
   const isBeside = getComputedStyle(front.parentElement).position === "sticky";
   const mark = diagram.querySelector("[aria-current]");
-  (isBeside ? mark : front).scrollIntoView({ block: isBeside ? (fromDiagram ? "nearest" : "center") : "start" });
+  if (isBeside && !fromDiagram) mark.scrollIntoView({ block: "center" });
+  front.parentElement.scrollIntoView({ block: isBeside ? "nearest" : "start" });
   (isBeside && fromDiagram ? mark : front).focus({ preventScroll: true });
 }
 
@@ -25,8 +27,9 @@ function followAddress() {
 }
 
 addEventListener("hashchange", followAddress);
-// A link to the present address changes nothing, so it raises no event of its own.
 addEventListener("click", (event) => {
+  fromDiagram = diagram?.contains(event.target);
+  // A link to the present address changes nothing, so it raises no event of its own.
   if (event.target.closest("a")?.getAttribute("href") !== location.hash) return;
   event.preventDefault();
   followAddress();
