@@ -34,7 +34,7 @@ def front_history(store: Store, front: str) -> Result:
     history = fronts.filter(pl.col("id").is_in(list(relations)))
     tables = {
         "history": history.select(pl.col("id").replace_strict(relations).alias("relation"), pl.all()),
-        "evolution": links.filter(pl.col("source", "target").is_in(list(relations))),
+        "evolution": links.filter(pl.all_horizontal(pl.col("source", "target").is_in(list(relations)))),
         "keywords": saved.tables["front_keywords"].filter(front_id=row["id"]),
         "papers": saved.tables["front_papers"].filter(front_id=row["id"]),
     }

@@ -6,16 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from frontwatch.analytics.fronts.consensus import (
-    consensus,
-    leiden_runs,
-    modularity,
-    neighbour_graph,
-    reassigned,
-    stability,
-)
+from frontwatch.analytics.fronts.consensus import Ensemble, neighbour_graph
 from frontwatch.analytics.fronts.fast_greedy import fast_greedy
-from frontwatch.analytics.fronts.leiden import Labels, renumbered
+from frontwatch.analytics.fronts.leiden import Graph, Labels, renumbered
 from frontwatch.analytics.fronts.matrices import membership, unit_rows
 from frontwatch.analytics.fronts.product import Product, silhouette
 from frontwatch.analytics.fronts.settings import FrontSettings
@@ -32,6 +25,9 @@ NEAREST = 10
 # With fewer of its papers linked by citations than this, a window is clustered by topics.
 LEAST_LINKED_SHARE = 0.2
 _PAPER_METHOD_RUNS = 4
+# A paper leaves its cluster for one that is this many times as similar. Moving closer calls costs stability.
+_MISFIT = 5
+_SETTLING_ROUNDS = 2
 
 
 class WindowJob(NamedTuple):
@@ -77,15 +73,16 @@ def _by_fast_greedy(graph: Subgraph, settings: FrontSettings) -> Clustering:
     pairs = EQUATIONS[settings.similarity](graph)
     labels, similarity = paper_clusters(pairs), Product.of_pairs(pairs)
     affinity = similarity.affinity(labels)
-    runs = leiden_runs(pairs, [1.0] * _PAPER_METHOD_RUNS, np.random.default_rng(settings.seed))
+    network = Graph.of(pairs)
+    ensemble = Ensemble.of(network, 1.0, _PAPER_METHOD_RUNS, np.random.default_rng(settings.seed))
     return Clustering(
         labels,
         np.zeros(graph.size, bool),
         silhouette(affinity, labels),
         affinity.own,
         similarity.nearest(NEAREST),
-        stability(labels, runs),
-        modularity(pairs, labels),
+        ensemble.stability(labels),
+        network.modularity(labels),
     )
 
 
@@ -97,8 +94,8 @@ def _by_consensus(graph: Subgraph, topics: sparse.csr_array, settings: FrontSett
     scale = Scale.of(int(closeness.linked.sum()))
     rng, resolution = np.random.default_rng(settings.seed), settings.resolution * scale.resolution
     neighbours = neighbour_graph(closeness, scale.neighbours)
-    runs = leiden_runs(neighbours, [resolution] * scale.runs, rng)
-    labels = consensus(neighbours, runs, resolution, rng)
+    ensemble = Ensemble.of(neighbours, resolution, scale.runs, rng)
+    labels = neighbours.improved(ensemble.consensus(rng), resolution)
     similarity = topological_product(graph) if by_citations else closeness
     labels = _settled(similarity, labels, scale.fewest_papers / max(settings.resolution, 1))
     affinity = similarity.affinity(labels)
@@ -111,8 +108,8 @@ def _by_consensus(graph: Subgraph, topics: sparse.csr_array, settings: FrontSett
         silhouette(affinity, labels),
         affinity.own,
         similarity.nearest(NEAREST),
-        stability(clustered, runs),
-        modularity(neighbours, clustered),
+        ensemble.stability(clustered),
+        neighbours.modularity(clustered),
         "citations" if by_citations else "topics",
     )
 
@@ -133,8 +130,8 @@ class Scale:
         return cls(
             neighbours=round(np.clip(0.65 * papers**0.5, 10, 60) * effort),
             resolution=max(1, (papers / 1500) ** 0.2),
-            runs=round(20 * effort),
-            fewest_papers=papers**0.5 / 2,
+            runs=round(24 * effort),
+            fewest_papers=papers**0.5 / 2.5,
         )
 
 
@@ -144,8 +141,9 @@ def _settled(similarity: Product, labels: Labels, fewest_papers: float) -> Label
     # Where every cluster is small, the largest still stand.
     too_small = sizes < max(2, min(fewest_papers, sizes.max() / 4))
     labels = renumbered(np.where(np.append(too_small, True)[labels], -1, labels))
-    for _ in range(2):
-        labels = reassigned(similarity, labels, 2.5)
+    for _ in range(_SETTLING_ROUNDS):
+        own, rival, to_rival = similarity.affinity(labels)
+        labels = renumbered(np.where(to_rival > _MISFIT * own, rival, labels))
     return labels
 
 

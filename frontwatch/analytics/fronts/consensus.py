@@ -1,81 +1,99 @@
 """Many Leiden runs, the clustering on which they agree, and how steadily each cluster turns up in them."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from frontwatch.analytics.fronts.leiden import Labels, adjacency, leiden, renumbered
-from frontwatch.analytics.fronts.matrices import membership, reciprocal, row_of_entries, scaled, scaled_rows
+from frontwatch.analytics.fronts.leiden import Graph, Labels, renumbered
+from frontwatch.analytics.fronts.matrices import (
+    membership,
+    reciprocal,
+    row_of_entries,
+    scaled,
+    scaled_rows,
+    without_diagonal,
+)
 from frontwatch.analytics.fronts.product import Product
 from frontwatch.analytics.topic_corpus import Floats
 
+# A run on the cores costs about a tenth of one on the papers.
+_CORE_RUNS_PER_RUN = 3
 # Pieces are clusters at this many times the resolution: small enough to lie within one front each.
 _PIECE_RESOLUTION = 8
 # Two pieces belong together if the runs put this share of their pairs of papers together.
-_AGREEMENT = 0.3
+_AGREEMENT = 0.2
 _VOTES = 2
 
 
-def neighbour_graph(similarity: Product, neighbours: int) -> sparse.csr_array:
+def neighbour_graph(similarity: Product, neighbours: int) -> Graph:
     """A symmetric graph in which every paper spreads a weight of one over its nearest neighbours."""
     nearest = similarity.nearest(neighbours)
     shares = scaled_rows(nearest, reciprocal(nearest.sum(axis=1))).astype(np.float32)
-    return shares + shares.T
+    return Graph.of(shares + shares.T)
 
 
-def leiden_runs(
-    graph: sparse.csr_array, resolutions: Sequence[float], rng: np.random.Generator
-) -> list[Labels]:
-    """One clustering by modularity for each resolution. Papers without links are in no cluster."""
-    links, strength = adjacency(graph), graph.sum(axis=1).astype(float)
-    runs = (leiden(links, strength, resolution / (strength.sum() or 1), rng) for resolution in resolutions)
-    return [renumbered(np.where(strength > 0, labels, -1)) for labels in runs]
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """Leiden runs, held by core: a group of papers that no run parts. Papers without links are in none."""
 
+    core_of: Labels
+    runs: list[Labels]
+    pieces: Labels
 
-def consensus(
-    graph: sparse.csr_array, runs: Sequence[Labels], resolution: float, rng: np.random.Generator
-) -> Labels:
-    """The clustering nearest to all the runs, found without listing pairs of papers.
+    @classmethod
+    def of(cls, graph: Graph, resolution: float, runs: int, rng: np.random.Generator) -> Ensemble:
+        """`runs` runs on the papers, then more on the far smaller graph of the cores that those leave."""
+        on_papers = [graph.leiden(resolution, rng) for _ in range(runs)]
+        signature = sum(rng.integers(2**48, size=graph.size)[labels] for labels in on_papers)
+        _, firsts, core_of = np.unique(signature, return_index=True, return_inverse=True)
+        cores = graph.contracted(core_of.astype(np.int32))
+        on_cores = [cores.leiden(resolution, rng) for _ in range(runs * _CORE_RUNS_PER_RUN)]
+        return cls(
+            np.where(graph.strength > 0, core_of, -1).astype(np.int32),
+            [labels[firsts] for labels in on_papers] + on_cores,
+            cores.leiden(resolution * _PIECE_RESOLUTION, rng),
+        )
 
-    Small pieces of the graph are joined where the runs mostly join them. Then each paper goes to the
-    cluster whose members it was most often with.
-    """
-    together = Product.of_rows(sparse.hstack([membership(labels) for labels in runs], format="csr"))
-    (pieces,) = leiden_runs(graph, [resolution * _PIECE_RESOLUTION], rng)
-    in_piece = membership(pieces)
-    piece_runs = together.right @ in_piece
-    agreement = (piece_runs.T @ piece_runs).tocsr() / len(runs)
-    agreement.data[agreement.indices == row_of_entries(agreement)] = 0
-    agreement.eliminate_zeros()
-    joined = leiden(adjacency(agreement), in_piece.sum(axis=0), _AGREEMENT, rng)
-    labels = np.append(joined, np.int32(-1))[pieces]
-    for _ in range(_VOTES):
-        labels = reassigned(together, labels)
-    return labels
+    def consensus(self, rng: np.random.Generator) -> Labels:
+        """The clustering nearest to all the runs, found without listing pairs of papers.
 
+        Pieces are joined where the runs often join them. Then each core goes to the cluster whose papers
+        it was most often with.
+        """
+        piece_sizes, piece_runs = self._overlaps(
+            np.append(self.pieces, -1)[self.core_of], self.pieces.max() + 1
+        )
+        agreement = without_diagonal(piece_runs @ piece_runs.T.tocsr() / len(self.runs))
+        pieces = replace(Graph.of(agreement), strength=piece_sizes)
+        labels = pieces.leiden(_AGREEMENT * piece_sizes.sum(), rng)[self.pieces]
+        for _ in range(_VOTES):
+            sizes, overlaps = self._overlaps(np.append(labels, -1)[self.core_of])
+            labels = Product(self._in_runs, scaled_rows(overlaps, reciprocal(sizes)).T.tocsr()).best_columns()
+        return renumbered(np.append(labels, -1)[self.core_of])
 
-def reassigned(similarity: Product, labels: Labels, margin: float = 1.0) -> Labels:
-    """Each paper moved to the nearest other cluster, if that is over `margin` times as near as its own."""
-    own, rival, to_rival = similarity.affinity(labels)
-    return renumbered(np.where(to_rival > margin * own, rival, labels))
+    def stability(self, labels: Labels) -> Floats:
+        """Each cluster's Jaccard overlap with its best match in a run, averaged over the runs."""
+        sizes, shared = self._overlaps(labels)
+        run_sizes = self._in_runs.T @ membership(self.core_of, len(self.pieces)).sum(axis=0)
+        run_of = np.repeat(np.arange(len(self.runs)), [run.max() + 1 for run in self.runs])
+        cluster, best = row_of_entries(shared), np.zeros((len(sizes), len(self.runs)))
+        jaccard = shared.data / (sizes[cluster] + run_sizes[shared.indices] - shared.data)
+        np.maximum.at(best, (cluster, run_of[shared.indices]), jaccard)
+        return np.asarray(best.mean(axis=1))
 
+    @cached_property
+    def _in_runs(self) -> sparse.csr_array:
+        """Cores x the clusters of all runs."""
+        offsets = np.cumsum([0, *(run.max() + 1 for run in self.runs)])
+        columns = (np.column_stack(self.runs) + offsets[:-1]).ravel()
+        bounds = np.arange(0, len(columns) + 1, len(self.runs))
+        return sparse.csr_array((np.ones(len(columns)), columns, bounds), (len(self.pieces), offsets[-1]))
 
-def stability(labels: Labels, runs: Sequence[Labels]) -> Floats:
-    """Each cluster's Jaccard overlap with its best match in a run, averaged over the runs."""
-    members = membership(labels).T.tocsr()
-    sizes, best = members.sum(axis=1), []
-    for run in runs:
-        shared = members @ membership(run, len(run))
-        union = sizes[row_of_entries(shared)] + np.bincount(run + 1)[shared.indices + 1] - shared.data
-        best.append(scaled(shared, 1 / union).max(axis=1).toarray())
-    return np.asarray(np.mean(best, axis=0))
-
-
-def modularity(graph: sparse.csr_array, labels: Labels) -> float:
-    """The share of weight inside clusters, less what chance would put there."""
-    members = membership(labels)
-    inside = (members.T @ graph).multiply(members.T).sum()
-    strength = graph.sum(axis=1).astype(float)
-    total = strength.sum() or 1.0
-    return float(inside / total - ((members.T @ strength / total) ** 2).sum())
+    def _overlaps(self, labels: Labels, clusters: int | None = None) -> tuple[Floats, sparse.csr_array]:
+        """The size of each cluster of papers, and how many it shares with each cluster of each run."""
+        members = membership(labels, clusters).T.tocsr()
+        return members.sum(axis=1), members @ membership(self.core_of, len(self.pieces)) @ self._in_runs

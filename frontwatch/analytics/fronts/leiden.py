@@ -4,12 +4,16 @@ It is written here because igraph's holds the GIL and draws on one global random
 could run neither side by side nor repeatably.
 """
 
+from __future__ import annotations
+
+from dataclasses import dataclass
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
-from frontwatch.analytics.topic_corpus import Floats
+from frontwatch.analytics.topic_corpus import Floats, Integers
 
 Labels = NDArray[np.int32]
 # Row bounds, neighbours and weights of a symmetric matrix without a diagonal.
@@ -19,38 +23,73 @@ Adjacency = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]
 _LEAST_GAIN = 1e-9
 
 
-def adjacency(graph: sparse.csr_array) -> Adjacency:
-    """A symmetric matrix as arrays of the one set of types that the kernels are compiled for."""
-    return graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data.astype(np.float32)
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """A weighted graph. A node's `strength` is its summed weight, with that of any links merged into it."""
+
+    links: Adjacency
+    strength: Floats
+
+    @classmethod
+    def of(cls, matrix: sparse.csr_array) -> Graph:
+        """The graph of a symmetric matrix, in the one set of types that the kernels are compiled for."""
+        links = (
+            np.asarray(matrix.indptr, np.int64),
+            np.asarray(matrix.indices, np.int32),
+            np.asarray(matrix.data, np.float32),
+        )
+        return cls(links, matrix.sum(axis=1).astype(float))
+
+    @property
+    def size(self) -> int:
+        return len(self.strength)
+
+    def leiden(self, resolution: float, rng: np.random.Generator) -> Labels:
+        """Communities of high modularity, numbered without gaps.
+
+        >>> triangles = Graph.of(sparse.csr_array(np.kron(np.eye(2), 1 - np.eye(3))))
+        >>> np.bincount(triangles.leiden(1.0, np.random.default_rng(1))).tolist()
+        [3, 3]
+        """
+        graph, penalty = self, self._penalty(resolution)
+        node_of = np.arange(self.size, dtype=np.int32)
+        labels = node_of.copy()
+        while True:
+            order = rng.permutation(graph.size).astype(np.int32)
+            _move_nodes(*graph.links, graph.strength, penalty, order, labels)
+            parts = renumbered(_refine(*graph.links, graph.strength, penalty, order, labels))
+            if parts.max() + 1 == graph.size:
+                return node_of
+            graph = graph.contracted(parts)
+            part_labels = np.empty(graph.size, np.int32)
+            part_labels[parts] = renumbered(labels)
+            node_of, labels = parts[node_of], part_labels
+
+    def improved(self, labels: Labels, resolution: float) -> Labels:
+        """The clusters after moving single nodes while that gains modularity. Nodes in none stay so."""
+        moved = np.where(labels < 0, labels.max() + 1, labels)
+        order = np.arange(self.size, dtype=np.int32)
+        _move_nodes(*self.links, self.strength, self._penalty(resolution), order, moved)
+        return renumbered(np.where(labels < 0, -1, moved))
+
+    def contracted(self, groups: Labels) -> Graph:
+        """The graph of these groups, which are numbered without gaps."""
+        links = _contract(*self.links, groups, np.argsort(groups, kind="stable"))
+        return Graph(links, np.bincount(groups, self.strength))
+
+    def modularity(self, labels: Labels) -> float:
+        """The share of weight inside clusters, less what chance would put there. Nodes in none stand alone."""
+        alone = labels.max() + 1 + np.arange(self.size)
+        clusters = self.contracted(renumbered(np.where(labels < 0, alone, labels)))
+        total = self.strength.sum()
+        between = clusters.links[2].sum(dtype=float)
+        return float(1 - between / total - ((clusters.strength / total) ** 2).sum()) if total else 0.0
+
+    def _penalty(self, resolution: float) -> float:
+        return float(resolution / (self.strength.sum() or 1))
 
 
-def leiden(links: Adjacency, strength: Floats, penalty: float, rng: np.random.Generator) -> Labels:
-    """Communities in which each pair of nodes earns its link, less `penalty` times their two strengths.
-
-    With summed link weights as strengths, and the resolution over their total as penalty, this is modularity.
-
-    >>> triangles = sparse.csr_array(np.kron(np.eye(2), 1 - np.eye(3)))
-    >>> labels = leiden(adjacency(triangles), triangles.sum(axis=1), 1 / 12, np.random.default_rng(1))
-    >>> np.bincount(labels).tolist()
-    [3, 3]
-    """
-    node_of = np.arange(len(strength), dtype=np.int32)
-    labels = node_of.copy()
-    while True:
-        order = rng.permutation(len(labels)).astype(np.int32)
-        _move_nodes(*links, strength, penalty, order, labels)
-        parts = renumbered(_refine(*links, strength, penalty, order, labels))
-        part_count = int(parts.max(initial=-1)) + 1
-        if part_count == len(labels):
-            return node_of
-        part_labels = np.empty(part_count, np.int32)
-        part_labels[parts] = renumbered(labels)
-        links = _contract(*links, parts, np.argsort(parts, kind="stable"))
-        strength = np.bincount(parts, strength)
-        node_of, labels = parts[node_of], part_labels
-
-
-def renumbered(labels: Labels) -> Labels:
+def renumbered(labels: Integers) -> Labels:
     """The same groups, numbered from 0 without gaps; -1, for no group, stays."""
     used = np.bincount(labels + 1, minlength=1) > 0
     used[0] = False
@@ -152,7 +191,6 @@ def _contract(
     groups: Labels,
     by_group: NDArray[np.int64],
 ) -> Adjacency:
-    """The links between groups, which are numbered without gaps."""
     size = len(groups)
     new_bounds, pull = np.zeros(size + 1, np.int64), np.zeros(size)
     new_neighbours = np.empty(len(neighbours) + 1, np.int32)

@@ -15,7 +15,7 @@ from frontwatch.analytics.fronts.settings import FrontSettings
 from frontwatch.analytics.topic_corpus import Integers, numbers_of, rows_of
 
 # Below this cosine, two fronts have no more in common than stray citations give.
-LEAST_RESEMBLANCE = 0.08
+LEAST_RESEMBLANCE = 0.05
 
 
 def evolution_links(

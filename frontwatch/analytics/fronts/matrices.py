@@ -51,3 +51,10 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
 def shared_columns(matrix: sparse.csr_array) -> sparse.csr_array:
     """Only the columns that two or more rows use."""
     return matrix[:, np.flatnonzero(column_counts(matrix) > 1)]
+
+
+def without_diagonal(matrix: sparse.csr_array) -> sparse.csr_array:
+    """The same matrix, its diagonal cleared in place."""
+    matrix.data[matrix.indices == row_of_entries(matrix)] = 0
+    matrix.eliminate_zeros()
+    return matrix

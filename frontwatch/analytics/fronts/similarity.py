@@ -17,6 +17,7 @@ from frontwatch.analytics.fronts.matrices import (
     scaled_rows,
     shared_columns,
     unit_rows,
+    without_diagonal,
 )
 from frontwatch.analytics.fronts.product import Product
 from frontwatch.analytics.fronts.subgraph import Subgraph
@@ -117,9 +118,7 @@ def linked_sides(graph: Subgraph) -> Integers:
 
 
 def _shared(links: sparse.csr_array) -> sparse.csr_array:
-    counts = links @ links.T
-    counts.data[counts.indices == row_of_entries(counts)] = 0
-    counts.eliminate_zeros()
+    counts = without_diagonal(links @ links.T)
     counts.sort_indices()
     return counts
 
@@ -131,7 +130,7 @@ def _jaccard(links: sparse.csr_array) -> sparse.csr_array:
 
 
 def _link_shares(links: sparse.csr_array, direct: sparse.sparray) -> sparse.csr_array:
-    """The share of the row paper's `links` that it has in common with the column paper, or that lead to it."""
+    """The share of the row paper's `links` that the column paper has too, or that lead to it."""
     shares = (_shared(links) + direct).astype(float)
     shares.data /= np.diff(links.indptr)[row_of_entries(shares)]
     return shares

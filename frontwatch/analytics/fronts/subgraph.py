@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from frontwatch.analytics.fronts.matrices import row_of_entries
+from frontwatch.analytics.fronts.matrices import ones_where, without_diagonal
 from frontwatch.analytics.topic_corpus import Integers, incidence
 
 
@@ -51,14 +51,8 @@ def citation_subgraph(
     works = pl.concat([papers, references[:, 1].cast(str), citers[:, 1].cast(str)]).unique(
         maintain_order=True
     )
-    sides = [_without_loops(incidence(links, papers, works)) for links in (references, citers)]
+    sides = [without_diagonal(ones_where(incidence(links, papers, works))) for links in (references, citers)]
     marks = np.random.default_rng(0).integers(2**40, size=(2, len(papers)))
     signature = sides[0].T @ marks[0] + sides[1].T @ marks[1]
     order = np.concatenate([np.arange(len(papers)), len(papers) + np.argsort(signature[len(papers) :])])
     return Subgraph(*(side[:, order].sorted_indices() for side in sides)), works.gather(order)
-
-
-def _without_loops(matrix: sparse.csr_array) -> sparse.csr_array:
-    matrix.data = (matrix.indices != row_of_entries(matrix)).astype(np.int32)
-    matrix.eliminate_zeros()
-    return matrix

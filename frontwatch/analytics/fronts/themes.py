@@ -51,13 +51,13 @@ def enhanced_frequency(terms: Terms, fronts: Integers, ranks: Floats, common_sha
 
 
 def distinctive_terms(terms: Terms, labels: Integers, span: slice) -> pl.DataFrame:
-    """The terms that tell each front of a window from the rest: p log(p/q), for shares p and q of papers."""
+    """The terms that tell each front of a window from the rest: p log²(p/q), for shares p and q."""
     tags, members = rows_of(terms.tags, span), membership(labels).T.tocsr()
     counts = members @ tags
     # Half a paper off each count keeps a term that a small front has once from looking typical of it.
     inside = (counts.data - 0.5) / members.sum(axis=1)[row_of_entries(counts)]
     overall = (column_counts(tags)[counts.indices] - 0.5) / tags.shape[0]
-    counts.data = inside * np.log1p(np.maximum(inside / overall - 1, 0.01))
+    counts.data = inside * np.log(np.maximum(inside / overall, 1.01)) ** 2
     return _leading(counts, terms, 3 * LISTED_TERMS)
 
 

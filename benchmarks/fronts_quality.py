@@ -1,0 +1,212 @@
+"""The default fronts beside the paper's method: silhouette, text lift, NMI, stability and lineages.
+
+python -m benchmarks.fronts_quality [DATA_FOLDER]
+"""
+
+import sys
+import tempfile
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+
+import frontwatch
+from benchmarks.measure import markdown
+from frontwatch.analytics.fronts.analysis import analyse
+from frontwatch.analytics.fronts.clustering import WindowJob, cluster_window
+from frontwatch.analytics.fronts.matrices import membership
+from frontwatch.analytics.fronts.product import silhouette
+from frontwatch.analytics.fronts.settings import FrontSettings
+from frontwatch.analytics.fronts.similarity import topological_product
+from frontwatch.analytics.fronts.subgraph import citation_subgraph
+from frontwatch.analytics.fronts.windows import Window
+from frontwatch.jobs.fronts_input import read_corpus
+
+SEEDS = range(1, 6)
+LAST_YEAR = 2022
+HEADER = ["measure", "default", "paper's method", "target", "met"]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The papers of some years with their links. It has no topics, so no text enters the clustering."""
+
+    ids: pl.Series
+    references: pl.DataFrame
+    citers: pl.DataFrame
+
+    @classmethod
+    def of(cls, corpus, first, last):
+        ids = corpus.papers.filter(pl.col("year").is_between(first, last))["id"]
+        return cls(ids, *corpus.links(Window(first, last, len(ids))))
+
+    def without(self, dropped):
+        """Dropped papers no longer cite anything; they can still be cited, like any work that is not loaded."""
+        kept = ~pl.col("work").is_in(dropped.implode())
+        return Sample(
+            self.ids.filter(~self.ids.is_in(dropped.implode())), self.references, self.citers.filter(kept)
+        )
+
+    def labels(self, **options):
+        graph, _ = citation_subgraph(self.ids, self.references, self.citers)
+        return cluster_window(
+            WindowJob(graph, sparse.csr_array((graph.size, 0)), FrontSettings(**options))
+        ).labels
+
+    def labels_as_coarse_as(self, other):
+        """The default's clusters at the highest resolution found that gives no more effective clusters."""
+        low, high, best = 0.01, 2.0, None
+        for _ in range(8):
+            resolution = (low * high) ** 0.5
+            labels = self.labels(resolution=resolution)
+            if effective_clusters(labels) <= effective_clusters(other):
+                low, best = resolution, labels
+            else:
+                high = resolution
+        return best
+
+
+def effective_clusters(labels):
+    sizes = np.bincount(labels[labels >= 0])
+    return sizes.sum() ** 2 / (sizes**2).sum()
+
+
+def text_lift(vectors, labels):
+    """A paper's mean TF-IDF cosine with the rest of its cluster, over that with the rest of the window."""
+
+    def mean_cosine(groups):
+        members = membership(groups).T
+        sums = members @ vectors
+        among_others = (sums * sums).sum(axis=1) - members @ (vectors * vectors).sum(axis=1)
+        return (among_others / np.maximum(members.sum(axis=1) - 1, 1)).sum()
+
+    return mean_cosine(labels) / mean_cosine(np.minimum(labels, 0))
+
+
+def rand_index(first, second):
+    """Adjusted, over the papers that either clusters; those that only one does count as a cluster in the other."""
+    either = (first >= 0) | (second >= 0)
+    return adjusted_rand_score(first[either], second[either])
+
+
+def against_paper(measure, default, paper):
+    return [
+        measure,
+        f"{default:.3f}",
+        f"{paper:.3f}",
+        "above the paper's",
+        "yes" if default > paper else "no",
+    ]
+
+
+def against_target(measure, default, target, paper=None):
+    beside = "" if paper is None else f"{paper:.3f}"
+    return [measure, f"{default:.3f}", beside, f"at least {target}", "yes" if default >= target else "no"]
+
+
+def at_equal_clusters(measure, sample, score):
+    """Both methods scored on the papers that both cluster."""
+    paper = sample.labels(method="paper")
+    default = sample.labels_as_coarse_as(paper)
+    both = (paper >= 0) & (default >= 0)
+    counts = f"{effective_clusters(default):.1f} and {effective_clusters(paper):.1f} effective clusters"
+    return against_paper(
+        f"{measure}, at {counts}", *(score(np.where(both, labels, -1)) for labels in (default, paper))
+    )
+
+
+def silhouette_rows(analyses):
+    def as_reported(window):
+        return window.clustering.silhouette[~np.isnan(window.clustering.silhouette)]
+
+    def on_linked_papers(window):
+        similarity, labels = topological_product(window.graph), window.clustering.labels
+        return np.nan_to_num(silhouette(similarity.affinity(labels), labels))[similarity.linked]
+
+    for how, scores_of in {"as reported": as_reported, "all linked papers": on_linked_papers}.items():
+        scores = [[scores_of(window) for window in analysis.windows] for analysis in analyses]
+        means = (np.mean([window.mean() for window in windows]) for windows in scores)
+        yield against_paper(f"archaeology: silhouette, mean of windows, {how}", *means)
+        means = (np.concatenate(windows).mean() for windows in scores)
+        yield against_paper(f"archaeology: silhouette, mean of papers, {how}", *means)
+
+
+def stability_rows(corpus, last):
+    sample, name = Sample.of(corpus, 2018, last), f"archaeology 2018-{last}"
+    runs = [sample.labels(seed=seed) for seed in SEEDS]
+    yield against_target(
+        f"{name}: effective clusters, lowest of the seeds", min(map(effective_clusters, runs)), 20
+    )
+    between = np.mean([rand_index(*pair) for pair in combinations(runs, 2)])
+    yield against_target(f"{name}: adjusted Rand index between seeds", between, 0.9)
+    default, paper, whole = [], [], sample.labels(method="paper")
+    for seed, labels in zip(SEEDS, runs, strict=True):
+        dropped = corpus.papers["id"].sample(fraction=0.1, seed=seed)
+        rest, kept = sample.without(dropped), ~sample.ids.is_in(dropped.implode()).to_numpy()
+        default.append(rand_index(labels[kept], rest.labels(seed=seed + len(SEEDS))))
+        paper.append(rand_index(whole[kept], rest.labels(method="paper")))
+    yield against_target(f"{name}: the same after dropping a tenth", np.mean(default), 0.75, np.mean(paper))
+
+
+def lineage_coverage(analysis):
+    fronts = analysis.tables["fronts"]
+    return fronts.filter(pl.len().over("lineage") > 1)["size"].sum() / fronts["size"].sum()
+
+
+def archaeology_rows(store):
+    corpus = read_corpus(store, 9999, FrontSettings())
+    analyses = [analyse(corpus, LAST_YEAR, FrontSettings(method)) for method in ("auto", "paper")]
+    yield from silhouette_rows(analyses)
+    sample = Sample.of(corpus, 2018, LAST_YEAR)
+    texts = store.read("MATCH (p:Paper) RETURN p.id AS id, p.title AS title, p.abstract AS abstract")
+    texts = sample.ids.to_frame().join(texts, on="id", maintain_order="left").fill_null("")
+    vectors = TfidfVectorizer(stop_words="english", min_df=2).fit_transform(
+        texts["title"] + " " + texts["abstract"]
+    )
+    vectors = sparse.csr_array(vectors)
+    yield at_equal_clusters(
+        "archaeology 2018-2022: text lift", sample, lambda labels: text_lift(vectors, labels)
+    )
+    yield from stability_rows(corpus, LAST_YEAR)
+    yield from stability_rows(corpus, corpus.papers["year"].max())
+    default, paper = map(lineage_coverage, analyses)
+    yield against_target(
+        "archaeology: share of clustered papers in lineages of two or more windows", default, 0.8, paper
+    )
+
+
+def arxiv_rows(store, source):
+    sample = Sample.of(read_corpus(store, 9999, FrontSettings()), 1992, 1996)
+    known = pl.read_csv(source, columns=["id", "category"])
+    categories = (
+        sample.ids.to_frame().join(known, on="id", how="left", maintain_order="left")["category"].to_numpy()
+    )
+
+    def score(labels):
+        return normalized_mutual_info_score(categories[labels >= 0], labels[labels >= 0])
+
+    yield at_equal_clusters("arxiv-physics 1992-1996: NMI with the arXiv categories", sample, score)
+
+
+def fronts_quality(data):
+    """The Markdown table, from the `corpora` in the folder `data`."""
+    corpora = Path(data) / "corpora"
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        frontwatch.open_store(Path(folder) / "archaeology.lbdb") as archaeology,
+        frontwatch.open_store(Path(folder) / "arxiv.lbdb") as arxiv,
+    ):
+        frontwatch.load(archaeology, corpora / "archaeology")
+        frontwatch.load(arxiv, corpora / "arxiv-physics.csv.gz")
+        return markdown(
+            HEADER, [*archaeology_rows(archaeology), *arxiv_rows(arxiv, corpora / "arxiv-physics.csv.gz")]
+        )
+
+
+if __name__ == "__main__":
+    print(fronts_quality(sys.argv[1] if len(sys.argv) > 1 else "../shared/data"))
