@@ -28,8 +28,10 @@ def find_bursts(
     """
     batches = np.arange(len(totals))
     exists = batches >= (np.zeros(len(counts), int) if since is None else since)[:, None]
-    gains = burst_gains(counts * exists, totals * exists, settings.ratio)
-    states = cheapest_states(np.where(exists, gains, -np.inf), settings.gamma * np.log(exists.sum(axis=1)))
+    gains = burst_gains(counts * exists, totals * exists, settings.burst_ratio)
+    states = cheapest_states(
+        np.where(exists, gains, -np.inf), settings.burst_gamma * np.log(exists.sum(axis=1))
+    )
     edges = np.diff(states.astype(np.int8), axis=1, prepend=0, append=0)
     (row, first), (_, after) = np.nonzero(edges == 1), np.nonzero(edges == -1)
     running = np.column_stack([np.zeros(len(counts)), np.cumsum(gains, axis=1)])
@@ -45,7 +47,9 @@ def burst_gains(counts: Floats, totals: Floats, ratio: float) -> Floats:
     """
     usual = np.clip(counts.sum(axis=1) / np.maximum(totals.sum(axis=1), 1), 1e-300, _HIGHEST_RATE)[:, None]
     high = np.minimum(usual * ratio, _HIGHEST_RATE)
-    return np.asarray(counts * np.log(high / usual) + (totals - counts) * (np.log1p(-high) - np.log1p(-usual)))
+    return np.asarray(
+        counts * np.log(high / usual) + (totals - counts) * (np.log1p(-high) - np.log1p(-usual))
+    )
 
 
 def cheapest_states(gains: Floats, entry_costs: Floats) -> Mask:

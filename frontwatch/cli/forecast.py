@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -39,18 +40,25 @@ def _bursts(about: str) -> Any:
 def forecast(
     method: Annotated[str, typer.Option(help=f"One of: {', '.join(METHODS)}.")] = "auto",
     year: Annotated[
-        int | None, typer.Option(show_default="the last complete year", help="Forecast from the end of this year.")
+        int | None,
+        typer.Option(show_default="the last complete year", help="Forecast from the end of this year."),
     ] = None,
     last_year: LastYear = None,
     topics: Topics = None,
     horizon: Annotated[int, typer.Option(help="The years to look ahead.")] = ForecastSettings.horizon,
     memory: Annotated[int, typer.Option(help="The earlier years to learn from.")] = ForecastSettings.memory,
-    track_years: Annotated[int, typer.Option(help="The years of the track record.")] = ForecastSettings.track_years,
+    track_years: Annotated[
+        int, typer.Option(help="The years of the track record.")
+    ] = ForecastSettings.track_years,
     areas: Annotated[int, typer.Option(help="The areas to choose and to score.")] = ForecastSettings.areas,
     listed: Annotated[int, typer.Option(help="The most areas to keep.")] = ForecastSettings.listed,
     fewest_papers: Annotated[
         int, typer.Option(help="The papers that an area, a doubling, or a topic that may meet another needs.")
     ] = ForecastSettings.fewest_papers,
+    cohesion: Annotated[
+        float,
+        typer.Option(help="The papers that an area's topics must have shared, as a multiple of chance."),
+    ] = ForecastSettings.cohesion,
     seed: Seed = ForecastSettings.seed,
     span: Span = AugurSettings.span,
     min_papers: MinPapers = AugurSettings.min_papers,
@@ -71,7 +79,9 @@ def forecast(
     table: Show = None,
 ) -> None:
     """Forecast emerging areas, rising topics and first meetings, beside the method's track record here."""
-    settings = ForecastSettings(horizon, memory, track_years, areas, listed, fewest_papers, seed)
+    settings = ForecastSettings(
+        horizon, memory, track_years, areas, listed, fewest_papers, cohesion, ontology_share, seed
+    )
     augur = AugurSettings(
         span, min_papers, threshold, links_per_area, overlap, ontology_share, clusters, fuzziness, seed
     )
@@ -84,9 +94,7 @@ def forecast(
             last_year=last_year,
             topics=topics,
             scheduler=scheduler,
-            settings=settings,
-            augur=augur,
-            bursts=bursts,
+            **asdict(settings) | asdict(augur) | asdict(bursts),
         )
     show(result, output_format, table, views=forecast_views(result))
 
@@ -105,7 +113,9 @@ def forecast_views(result: Result) -> dict[str, pl.DataFrame]:
             tables["rising_topics"].head(_OTHERS_SHOWN).drop("topic_id")
         ),
         "Topics most likely to meet for the first time": (
-            tables["meetings"].head(_OTHERS_SHOWN).select("rank", topic="source_name", meets="target_name", score="score")
+            tables["meetings"]
+            .head(_OTHERS_SHOWN)
+            .select("rank", topic="source_name", meets="target_name", score="score")
         ),
         "Track record on this corpus": record.select(
             pl.format("{} ({})", "task", "measure").alias("task"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,8 +14,8 @@ from frontwatch.analytics.augur.settings import AugurSettings
 from frontwatch.analytics.forecast import tables
 from frontwatch.analytics.forecast.history import Snapshot
 from frontwatch.analytics.forecast.outlook import Outlook, look_ahead
-from frontwatch.analytics.forecast.settings import OWN_METHODS, BurstSettings, ForecastSettings, check_method
-from frontwatch.analytics.forecast.summary import AUGUR, BURSTS, SETTINGS, summarise
+from frontwatch.analytics.forecast.settings import OWN_METHODS, BurstSettings, check_method
+from frontwatch.analytics.forecast.summary import settings_from, summarise, with_author_names
 from frontwatch.cypher import statement
 from frontwatch.errors import FrontwatchError
 from frontwatch.executor import open_executor
@@ -40,15 +41,15 @@ def forecast(
     last_year: int | None = None,
     topics: str | None = None,
     scheduler: str | None = None,
-    settings: ForecastSettings = SETTINGS,
-    augur: AugurSettings = AUGUR,
-    bursts: BurstSettings = BURSTS,
+    **options: Any,
 ) -> Result:
     """Forecast from the end of `year`, by default the last complete one, and write the forecast into the graph.
 
     It replaces any forecast of the same year and method. Papers after `year` have no effect on it.
+    `options` are those of `ForecastSettings`, `AugurSettings` and `BurstSettings`, such as `horizon` and `seed`.
     """
     check_method(method)
+    settings, augur, bursts = settings_from(options)
     with store.writing():
         last_year, year_note = choose_last_year(store, last_year)
         year = last_year if year is None else year
@@ -66,10 +67,11 @@ def forecast(
             found = _bursts(store, outlook.snapshot, bursts)
             years = {"first_year": year - max(2 * settings.horizon, augur.span) + 1, "last_year": year}
             papers = store.read(statement("extract/forecast_papers"), years)
-            result = summarise(outlook, method, papers, known_terms(store), found.drop("label"), augur, bursts)
+            result = summarise(
+                outlook, method, papers, known_terms(store), found.drop("label"), augur, bursts
+            )
         result = replace(
-            result,
-            tables={**result.tables, "area_authors": _with_names(store, result.tables["area_authors"])},
+            with_author_names(result, _author_names(store, result.tables["area_authors"]["author_id"])),
             notes=(year_note, *source.notes(year), *result.notes),
             parameters={**result.parameters, "last_year": last_year, "topics": source.topics},
         )
@@ -81,31 +83,40 @@ def forecast(
 def _bursts(store: Store, snapshot: Snapshot, settings: BurstSettings) -> pl.DataFrame:
     """The bursts of all topics and the heaviest of cited works, each with the `label` of its node."""
     found = tables.topic_bursts(snapshot, settings).with_columns(label=pl.lit(TOPIC.name))
-    works = store.read(statement("extract/burst_works"), {"year": snapshot.year, "fewest": settings.fewest_papers})
+    works = store.read(
+        statement("extract/burst_works"), {"year": snapshot.year, "fewest": settings.burst_papers}
+    )
     if works.is_empty():
         return found
     citers = store.read(statement("extract/burst_citers"), {"year": snapshot.year})
-    labels = works.select("id", label=pl.when("loaded").then(pl.lit(PAPER.name)).otherwise(pl.lit(REFERENCE.name)))
+    labels = works.select(
+        "id", label=pl.when("loaded").then(pl.lit(PAPER.name)).otherwise(pl.lit(REFERENCE.name))
+    )
     heaviest = tables.work_bursts(snapshot, works, citers, settings).head(tables.MOST_BURSTS)
     return pl.concat([found, heaviest.join(labels, on="id", maintain_order="left")])
 
 
-def _with_names(store: Store, authors: pl.DataFrame) -> pl.DataFrame:
-    names = pl.DataFrame(schema={"author_id": str, "name": str})
-    if authors.height:
-        ids = authors["author_id"].unique().to_list()
-        names = store.read(statement("extract/forecast_author_names"), {"ids": ids})
-    named = authors.join(names, on="author_id", how="left", maintain_order="left")
-    return named.select("area_id", "rank", "author_id", "name", *authors.columns[3:])
+def _author_names(store: Store, ids: pl.Series) -> pl.DataFrame:
+    if ids.is_empty():
+        return pl.DataFrame(schema=["author_id", "name"])
+    return store.read(statement("extract/forecast_author_names"), {"ids": ids.unique().to_list()})
 
 
 def _area_changes(result: Result) -> Iterator[Change]:
-    areas = result.tables["areas"].select("id", "rank", "name", "score", "probability", "papers", "reasons", "phrases")
+    areas = result.tables["areas"].select(
+        "id", "rank", "name", "score", "probability", "papers", "reasons", "phrases"
+    )
     where = {name: result.parameters[name] for name in ("year", "method")}
     yield Replace(schema.AREA, areas.with_columns(outdated=False), where)
     yield Add(schema.INCLUDES, result.tables["area_topics"].select(source="area_id", target="topic_id"))
-    yield Add(schema.ACTIVE_AUTHOR, result.tables["area_authors"].select("rank", source="area_id", target="author_id"))
-    yield Add(schema.RELEVANT_PAPER, result.tables["area_papers"].select("rank", source="area_id", target="paper_id"))
+    yield Add(
+        schema.ACTIVE_AUTHOR,
+        result.tables["area_authors"].select("rank", source="area_id", target="author_id"),
+    )
+    yield Add(
+        schema.RELEVANT_PAPER,
+        result.tables["area_papers"].select("rank", source="area_id", target="paper_id"),
+    )
 
 
 def _topic_changes(outlook: Outlook, result: Result, augur: AugurSettings) -> Iterator[Change]:
@@ -116,7 +127,9 @@ def _topic_changes(outlook: Outlook, result: Result, augur: AugurSettings) -> It
     links = pl.concat([busiest, result.tables["area_links"].drop("area_id")])
     yield Replace(schema.COLLABORATES_WITH, links.unique(["source", "target"], maintain_order=True), where)
     if outlook.method in OWN_METHODS:
-        yield Replace(schema.LIKELY_TO_MEET, result.tables["meetings"].select("source", "target", "score"), where)
+        yield Replace(
+            schema.LIKELY_TO_MEET, result.tables["meetings"].select("source", "target", "score"), where
+        )
         rising = outlook.rising_topics
         scores = {"id": corpus.topic_ids.gather(rising.topics[:, 0]), "rise_score": rising.chances.round(4)}
         yield Annotate(TOPIC, pl.DataFrame(scores))

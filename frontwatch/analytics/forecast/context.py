@@ -10,10 +10,11 @@ from numba import njit
 from scipy import sparse
 
 from frontwatch.analytics.forecast.history import FLOOR, Snapshot
-from frontwatch.analytics.topic_corpus import Floats, Integers
+from frontwatch.analytics.topic_corpus import Floats, Integers, rows_of
 
 # No two topics are so far apart that they cannot meet.
 _LEAST_LIFT = 0.2
+_MOST_VENUES = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +53,32 @@ class Context:
         order = np.argsort(one, kind="stable")
         bounds, columns = self.links.indptr.astype(np.int64), self.links.indices.astype(np.int64, copy=False)
         scratch = np.zeros((len(self.degrees), 2))
-        _row_products(bounds, columns, self._profiles, one.astype(np.int64), other.astype(np.int64), order, scratch, products)
+        _row_products(
+            bounds,
+            columns,
+            self._profiles,
+            one.astype(np.int64),
+            other.astype(np.int64),
+            order,
+            scratch,
+            products,
+        )
         return products[0] + _LEAST_LIFT, products[1]
+
+    def venue_lift(self, one: Integers, other: Integers) -> Floats:
+        """For each pair: how much likelier than for two random papers it is that theirs share a venue."""
+        history = self.snapshot.history
+        known = history.corpus.span(history.corpus.first_year, self.snapshot.year)
+        venues = history.corpus.venues[known] + 1
+        sizes = np.bincount(venues)
+        # All but the largest venues count as one.
+        places = np.minimum(np.argsort(np.argsort(-sizes, kind="stable")), _MOST_VENUES)[venues]
+        shares = np.bincount(places) / len(places)
+        tags = rows_of(history.tagging, known)
+        cells = tags.indices.astype(np.int64) * len(shares) + np.repeat(places, np.diff(tags.indptr))
+        counts = np.bincount(cells, minlength=len(history.topics) * len(shares)).reshape(-1, len(shares))
+        profiles = (counts + 2 * shares) / (counts.sum(axis=1, keepdims=True) + 2) / np.sqrt(shares)
+        return np.asarray(np.einsum("ij,ij->i", profiles[one], profiles[other]))
 
     @cached_property
     def _profiles(self) -> Floats:

@@ -7,21 +7,23 @@ and a logistic regression then corrects the chance by what came true in earlier 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.special import betainc, expit, gammainc, logit
 
 from frontwatch.analytics.forecast.history import Snapshot
+from frontwatch.analytics.forecast.moment import Moment
 from frontwatch.analytics.forecast.regression import Regression, logistic, negative_binomial, settled
 from frontwatch.analytics.topic_corpus import Floats, Integers, Mask
 
 MOST_CASES = 6000
-_SHAPE = 4.0
-_DRIFT = 0.05
+# The negative binomial's shape in training, and the variance of a rate's own drift over the horizon.
+_SHAPE, _DRIFT = 4.0, 0.05
 _YEARLY_FORGETTING = 0.8
-_STEADY_PENALTY, _TREND_PENALTY = 4.0, 100.0
+# Trend features are many and alike, and must vanish where a corpus has no trends.
+_STEADY_PENALTY, TREND_PENALTY = 4.0, 100.0
 _SMALLEST_CHANCE = 1e-7
 
 
@@ -34,13 +36,15 @@ class Cases:
     its recent share, on enough papers.
     """
 
-    snapshot: Snapshot
+    moment: Moment
     units: Integers
     factor: float
+    penalty: float
     exposure: Floats
     total: Floats
     recent: Floats
     recent_growth: Floats
+    emerging: Mask
     future: Floats
     stationary_rate: Floats
     trend_rate: Floats
@@ -55,68 +59,64 @@ class Cases:
         counts: Floats,
         *,
         factor: float,
+        penalty: float = TREND_PENALTY,
         exposure: Floats,
         stationary_rate: Floats,
         trend_rate: Floats,
-        steady: Mapping[str, Floats],
-        trends: Mapping[str, Floats],
+        steady: Sequence[Floats],
+        trends: Sequence[Floats],
     ) -> Cases:
-        """From each unit's papers in each year of the history, and its features by name."""
+        """From each unit's papers in each year of the history, and its features."""
         return cls(
-            snapshot,
+            snapshot.moment,
             units,
             factor,
+            penalty,
             exposure,
             counts @ snapshot.so_far,
             counts @ snapshot.recent,
             snapshot.growth(counts),
-            counts[:, snapshot.future].copy(),
+            snapshot.is_emerging(counts),
+            counts[:, snapshot.ahead],
             stationary_rate,
             trend_rate,
-            np.array([v for k, v in steady.items() if k not in DROP]).T,
-            np.array([v for k, v in trends.items() if k not in DROP]).T,
+            np.column_stack(steady),
+            np.column_stack(trends),
         )
 
     def __len__(self) -> int:
         return len(self.units)
 
-    def __getitem__(self, chosen: Mask | Integers) -> Cases:
-        per_case = "units total recent recent_growth future stationary_rate trend_rate steady trends".split()
+    def __getitem__(self, chosen: Mask | Integers | slice) -> Cases:
+        per_case = [
+            each.name for each in fields(self) if each.name not in ("moment", "factor", "penalty", "exposure")
+        ]
         return replace(self, **{name: getattr(self, name)[chosen] for name in per_case})
 
     def known_by(self, year: int) -> Cases:
         """The same cases with the outcomes of later years cut off."""
-        return replace(self, future=self.future[:, : year - self.snapshot.year])
+        return replace(self, future=self.future[:, : year - self.moment.year])
 
     @cached_property
     def sample(self) -> Cases:
         """As many cases as a fit needs."""
-        return self[sample_of(len(self), self.snapshot)] if len(self) > MOST_CASES else self
+        return self[self.moment.sample(len(self), MOST_CASES)] if len(self) > MOST_CASES else self
 
     def over_outcome_years(self, yearly: Floats) -> float:
-        return float(yearly[self.snapshot.future][: self.future.shape[1]].sum())
+        return float(yearly[self.moment.ahead][: self.future.shape[1]].sum())
 
     @property
     def outcome_papers(self) -> float:
-        return self.over_outcome_years(self.snapshot.history.papers)
+        return self.over_outcome_years(self.moment.papers)
 
     def mark(self, papers: float, years: int) -> Floats:
         """The papers that each case needs in order to grow, if the next `years` bring so many in all."""
-        settings = self.snapshot.settings
+        settings = self.moment.settings
         fewest = np.ceil(settings.fewest_papers * years / settings.horizon)
-        return np.maximum(self.factor * self.recent * papers / self.snapshot.recent_papers, fewest)
+        return np.maximum(self.factor * self.recent * papers / self.moment.recent_papers, fewest)
 
     def grew(self) -> Mask:
         return np.asarray(self.future.sum(axis=1) >= self.mark(self.outcome_papers, self.future.shape[1]))
-
-
-DROP: set[str] = set()
-K = dict(center=0, tp=100.0, s2=100.0, mb=0)
-
-
-def sample_of(count: int, snapshot: Snapshot, most: int = MOST_CASES) -> Integers:
-    """At most `most` of the numbers below `count`, in order."""
-    return np.sort(snapshot.generator(0).choice(count, min(count, most), replace=False))
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +132,7 @@ class GrowthModel:
     @classmethod
     def at(cls, year: int, cases: Mapping[int, Cases], time_blind: bool = False) -> GrowthModel:
         """The model that could be had at the end of `year`. The latest lessons have one or two years of outcome."""
-        memory = cases[year].snapshot.settings.memory
+        memory = cases[year].moment.settings.memory
         lessons = [cases[each].sample.known_by(year) for each in range(year - memory, year) if each in cases]
         return cls([lesson for lesson in lessons if len(lesson) and _exposure(lesson)], time_blind)
 
@@ -143,7 +143,7 @@ class GrowthModel:
 
     def chances(self, cases: Cases) -> Floats:
         """The probability that each case grows."""
-        odds, features = self._evidence(cases, cases.snapshot.expected_papers, cases.snapshot.settings.horizon)
+        odds, features = self._evidence(cases, cases.moment.expected_papers, cases.moment.settings.horizon)
         return settled(expit(odds + (self._calibration(features) if self.lessons else 0.0)))
 
     def _simple_rates(self, cases: Cases) -> Floats:
@@ -151,10 +151,8 @@ class GrowthModel:
 
     def _features(self, cases: Cases) -> Floats:
         if self.time_blind:
-            f = cases.steady
-        else:
-            f = np.column_stack([cases.steady, np.log(cases.trend_rate / cases.stationary_rate), cases.trends])
-        return f - f.mean(axis=0) if K["center"] and len(f) else f
+            return cases.steady
+        return np.column_stack([cases.steady, np.log(cases.trend_rate / cases.stationary_rate), cases.trends])
 
     def _evidence(self, cases: Cases, papers: float, years: int) -> tuple[Floats, Floats]:
         mark = cases.mark(papers, years)
@@ -166,8 +164,8 @@ class GrowthModel:
 
     @cached_property
     def _weights(self) -> Floats:
-        latest = self.lessons[-1].snapshot
-        ages = np.array([latest.year + 1 - lesson.snapshot.year for lesson in self.lessons])
+        latest = self.lessons[-1].moment
+        ages = np.array([latest.year + 1 - lesson.moment.year for lesson in self.lessons])
         weights = _YEARLY_FORGETTING ** np.maximum(ages - latest.settings.horizon, 0)
         return np.repeat(weights, [len(lesson) for lesson in self.lessons])
 
@@ -177,16 +175,30 @@ class GrowthModel:
         expected = np.concatenate([self._simple_rates(lesson) * _exposure(lesson) for lesson in self.lessons])
         counts = np.concatenate([lesson.future.sum(axis=1) for lesson in self.lessons])
         light = np.arange(features.shape[1]) <= self.lessons[0].steady.shape[1]
-        penalties = np.where(light, _STEADY_PENALTY, K["tp"])
-        return Regression.fit(features, np.log(expected), negative_binomial(counts, _SHAPE), self._weights, penalties)
+        penalties = np.where(
+            light,  # Trend features are many and alike, and must vanish where a corpus has no trends.
+            _STEADY_PENALTY,
+            self.lessons[0].penalty,
+        )
+        return Regression.fit(
+            features, np.log(expected), negative_binomial(counts, _SHAPE), self._weights, penalties
+        )
 
     @cached_property
     def _calibration(self) -> Regression:
-        evidence = [self._evidence(lesson, lesson.outcome_papers, lesson.future.shape[1]) for lesson in self.lessons]
+        evidence = [
+            self._evidence(lesson, lesson.outcome_papers, lesson.future.shape[1]) for lesson in self.lessons
+        ]
         odds, features = (np.concatenate(column) for column in zip(*evidence, strict=True))
         grew = np.concatenate([lesson.grew() for lesson in self.lessons]).astype(float)
-        light = np.arange(features.shape[1]) < (2 if self.time_blind else 4)
-        penalties = np.where(light, _STEADY_PENALTY, K["s2"])
+        light = (
+            np.arange(features.shape[1]) < features.shape[1] - self._features(self.lessons[0][:0]).shape[1]
+        )
+        penalties = np.where(
+            light,  # Trend features are many and alike, and must vanish where a corpus has no trends.
+            _STEADY_PENALTY,
+            self.lessons[0].penalty,
+        )
         return Regression.fit(features, odds, logistic(grew), self._weights, penalties)
 
 
@@ -216,5 +228,7 @@ def chance_of_reaching(mark: Floats, mean: Floats, seen: Floats) -> Floats:
 
 def stationary_null(cases: Cases) -> Floats:
     """The Poisson chance of growing at the rate of the whole history."""
-    papers = cases.snapshot.expected_papers
-    return settled(poisson_chance(cases.mark(papers, cases.snapshot.settings.horizon), cases.stationary_rate * papers))
+    papers = cases.moment.expected_papers
+    return settled(
+        poisson_chance(cases.mark(papers, cases.moment.settings.horizon), cases.stationary_rate * papers)
+    )

@@ -10,8 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from frontwatch.analytics.area_measures import papers_in_areas
+from frontwatch.analytics.forecast.moment import Moment
 from frontwatch.analytics.forecast.settings import ForecastSettings
-from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus
+from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus, TopicNetwork, rows_of
 
 # A topic or link with fewer papers than this is an accident, and is not forecast.
 FLOOR = 3
@@ -34,6 +35,7 @@ class History:
     tags: Floats
     pairs: Floats
     topics: Integers
+    tagging: sparse.csr_array
     topic_years: Floats
     source: Integers
     target: Integers
@@ -51,12 +53,10 @@ class History:
         bounds = np.searchsorted(column, np.arange(len(years) + 1))
         keys, counts, topic_years = [], [], np.zeros((len(topics), len(years)))
         for place in range(len(years)):
-            rows = tags[bounds[place] : bounds[place + 1]]
-            network = (rows.T.tocsr() @ rows).tocoo()
-            above = network.row < network.col
-            keys.append(network.row[above].astype(np.int64) * len(topics) + network.col[above])
-            counts.append(network.data[above])
-            topic_years[:, place] = np.bincount(rows.indices, minlength=len(topics))
+            network = TopicNetwork.from_tags(rows_of(tags, slice(bounds[place], bounds[place + 1])))
+            links, topic_years[:, place] = network.links.tocoo(), network.topic_papers
+            keys.append(links.row.astype(np.int64) * len(topics) + links.col)
+            counts.append(links.data)
         distinct, link = np.unique(np.concatenate(keys), return_inverse=True)
         link_years = sparse.csc_array(
             (np.concatenate(counts).astype(float), link, np.cumsum([0, *map(len, keys)])),
@@ -68,8 +68,24 @@ class History:
         )
         source, target = np.divmod(distinct, max(len(topics), 1))
         return cls(
-            corpus, years, papers, tag_totals, pair_totals, topics, topic_years, source, target, link_years
+            corpus,
+            years,
+            papers,
+            tag_totals,
+            pair_totals,
+            topics,
+            tags,
+            topic_years,
+            source,
+            target,
+            link_years,
         )
+
+    def at(self, year: int, settings: ForecastSettings) -> Snapshot:
+        return Snapshot(year, self.years, self.papers, settings, self)
+
+    def numbers_in_corpus(self, areas: Sequence[Integers]) -> list[Integers]:
+        return [self.topics[area] for area in areas]
 
     @cached_property
     def _keys(self) -> Integers:
@@ -91,69 +107,29 @@ class History:
 
     @cached_property
     def papers_of_topics(self) -> sparse.csr_array:
-        return self.corpus.papers_of_topics[self.topics]
+        return self.tagging.T.tocsr()
 
     def area_years(self, areas: Sequence[Integers]) -> Floats:
         """Areas x years: the papers with two or more of an area's topics."""
         counts = [np.zeros((0, len(self.years)))]
         for papers in papers_in_areas(areas, self.papers_of_topics):
             shape = (papers.shape[0], len(self.years))
-            counts.append(sparse.csr_array((papers.data, self.columns[papers.indices], papers.indptr), shape).toarray())
+            counts.append(
+                sparse.csr_array((papers.data, self.columns[papers.indices], papers.indptr), shape).toarray()
+            )
         return np.vstack(counts)
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
-    """The end of one year. Each weighting of the history's years that it offers gives later years nothing."""
+class Snapshot(Moment):
+    """What could be seen of a history at the end of a year."""
 
     history: History
-    year: int
-    settings: ForecastSettings
 
-    @cached_property
-    def age(self) -> Integers:
-        return self.year - self.history.years
-
-    def window(self, length: int, skip: int = 0) -> Floats:
-        """Ones on `length` years, the latest of which is `skip` years ago."""
-        return ((self.age >= skip) & (self.age < skip + length)).astype(float)
-
-    def fading(self, half_life: float) -> Floats:
-        """Weights that halve with every `half_life` years of age."""
-        return np.where(self.age >= 0, 0.5 ** (np.abs(self.age) / half_life), 0.0)
-
-    @cached_property
-    def so_far(self) -> Floats:
-        return self.fading(np.inf)
-
-    @cached_property
-    def recent(self) -> Floats:
-        return self.window(self.settings.horizon)
-
-    @cached_property
-    def earlier(self) -> Floats:
-        return self.window(self.settings.horizon, skip=self.settings.horizon)
-
-    @cached_property
-    def future(self) -> slice:
-        """The years of the outcome that the history has, for scoring and training only."""
-        start = self.year + 1 - int(self.history.years[0])
-        return slice(start, start + self.settings.horizon)
-
-    @cached_property
-    def recent_papers(self) -> float:
-        return float(self.recent @ self.history.papers)
-
-    @cached_property
-    def earlier_papers(self) -> float:
-        return float(self.earlier @ self.history.papers)
-
-    @cached_property
-    def expected_papers(self) -> float:
-        """The size of the corpus in the years ahead, if its growth goes on but slows."""
-        if self.age[0] + 1 < 2 * self.settings.horizon or not self.earlier_papers:
-            return self.recent_papers
-        return self.recent_papers * min(max(self.recent_papers / self.earlier_papers, 0.7), 2) ** 0.7
+    @property
+    def moment(self) -> Moment:
+        """The same without the history, which is too large to travel with every result."""
+        return Moment(self.year, self.years, self.papers, self.settings)
 
     @cached_property
     def topic_exposure(self) -> Floats:
@@ -179,18 +155,23 @@ class Snapshot:
         """Topics x years: each topic's share of each year's papers."""
         return self.history.topic_years / np.maximum(self.topic_exposure, 1e-9)
 
+    def papers_by_chance(self, one: Integers, other: Integers) -> Floats:
+        """Pairs x years: the papers that two topics would share if they were independent."""
+        return self.topic_shares[one] * self.topic_shares[other] * self.pair_exposure
+
+    @cached_property
+    def crowding(self) -> float:
+        """The lift of two unrelated topics. It is 1 only if the number of tags on a paper is as chance has it."""
+        tags, pairs = self.recent @ self.history.tags, self.recent @ self.history.pairs
+        return float(2 * pairs * self.recent_papers / tags**2)
+
     @cached_property
     def recent_span(self) -> slice:
         return self.history.corpus.span(self.year - self.settings.horizon + 1, self.year)
 
-    def growth(self, counts: Floats | Integers) -> Floats:
-        """From papers in each year: the recent share over the one before, with a paper added to each side."""
-        scale = self.recent_papers / max(self.earlier_papers, 1)
-        return np.asarray((counts @ self.recent + 1) / (counts @ self.earlier * scale + 1))
-
-    def generator(self, purpose: int) -> np.random.Generator:
-        """Random numbers that depend on nothing but the seed, the year and what they are for."""
-        return np.random.default_rng([self.settings.seed, abs(self.year), purpose])
+    @cached_property
+    def recent_papers_of_topics(self) -> sparse.csr_array:
+        return rows_of(self.history.tagging, self.recent_span).T.tocsr()
 
     def _per_recent_paper(self, totals: Floats) -> Floats:
         return totals * (self.recent_papers / max(float(self.recent @ totals), 1.0))

@@ -5,9 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from frontwatch.analytics.forecast.context import Context
-from frontwatch.analytics.forecast.growth import Cases, sample_of
-from frontwatch.analytics.forecast.history import FLOOR, SPAN, log_ratio, trend
+from frontwatch.analytics.forecast.growth import Cases
+from frontwatch.analytics.forecast.history import FLOOR, SPAN, Snapshot, log_ratio, trend
 from frontwatch.analytics.forecast.topics import DOUBLING, HALF_LIVES
+from frontwatch.analytics.topic_corpus import Floats
 
 
 def link_cases(context: Context, topics: Cases, most: int) -> Cases:
@@ -15,34 +16,21 @@ def link_cases(context: Context, topics: Cases, most: int) -> Cases:
     snapshot = context.snapshot
     history, exposure = snapshot.history, snapshot.pair_exposure
     units = np.flatnonzero(history.link_years @ snapshot.window(SPAN) >= FLOOR)
-    units = units[sample_of(len(units), snapshot, most)]
+    units = units[snapshot.sample(len(units), most)]
     one, other, counts = history.source[units], history.target[units], history.link_years[units].toarray()
     total, whole = counts @ snapshot.so_far, exposure @ snapshot.so_far
     independent = snapshot.topic_rates[one] * snapshot.topic_rates[other]
     lift, (suggested, cosine) = np.log(total / whole / independent), context.closeness(one, other)
-    steady = {
-        "papers": np.log(total),
-        "rarity": 1 / total,
-        "lift": lift,
-        "doubtful lift": lift / total**0.5,
-        "very doubtful lift": lift / total,
-        "smaller topic": np.log(np.minimum(snapshot.topic_papers[one], snapshot.topic_papers[other])),
-        "cosine": cosine,
-        "doubtful cosine": cosine / total**0.5,
-        "doubt": 1 / total**0.5,
-        "suggested lift": log_ratio(independent * whole * suggested, total, 1) / total**0.5,
-    }
-    by_chance = snapshot.topic_shares[one] * snapshot.topic_shares[other] * exposure
-    trends = {}
-    for half_life in HALF_LIVES:
-        weights = snapshot.fading(half_life)
-        trends[f"trend {half_life}"] = trend(counts, exposure, weights, snapshot.so_far, 3)
-        trends[f"trend beyond its topics' {half_life}"] = trend(counts, by_chance, weights, snapshot.so_far, 10)
-    ends = np.searchsorted(topics.units, one), np.searchsorted(topics.units, other)
-    for place, column in enumerate(topics.trends.T):
-        trends[f"topics {place}"] = column[ends[0]] + column[ends[1]]
-    rise = np.log(topics.trend_rate / topics.stationary_rate)
-    trends["faster topic"] = np.maximum(rise[ends[0]], rise[ends[1]])
+    # The fewer papers a link has, the further its rate falls back toward what its topics suggest.
+    doubt = total**-0.5
+    shortfall = log_ratio(independent * whole * suggested, total, 1)
+    smaller = np.log(np.minimum(snapshot.topic_papers[one], snapshot.topic_papers[other]))
+    steady = [np.log(total), smaller, lift, cosine, doubt, doubt**2, lift * doubt**2]
+    steady += [evidence * doubt for evidence in (lift, cosine, shortfall)]
+    by_chance = snapshot.papers_by_chance(one, other)
+    ends = np.searchsorted(topics.units, [one, other])
+    rise = np.log(topics.trend_rate / topics.stationary_rate)[ends]
+    own = trend(counts, exposure, snapshot.fading(HALF_LIVES[1]), snapshot.so_far, 3)
     stationary_rate = (total + 1) / (whole + 1 / independent)
     return Cases.of(
         snapshot,
@@ -51,7 +39,20 @@ def link_cases(context: Context, topics: Cases, most: int) -> Cases:
         factor=DOUBLING,
         exposure=exposure,
         stationary_rate=stationary_rate,
-        trend_rate=stationary_rate * np.exp((rise[ends[0]] + rise[ends[1]] + trends["trend 2.0"]) / 2),
+        trend_rate=stationary_rate * np.exp((rise.sum(axis=0) + own) / 2),
         steady=steady,
-        trends=trends,
+        trends=[
+            *shared_trends(snapshot, counts, by_chance),
+            *topics.trends[ends].sum(axis=0).T,
+            rise.max(axis=0),
+        ],
     )
+
+
+def shared_trends(snapshot: Snapshot, counts: Floats, by_chance: Floats) -> list[Floats]:
+    """Trends in the papers that topics share: against the corpus, and beyond the topics' own trends."""
+    return [
+        trend(counts, exposure, snapshot.fading(half_life), snapshot.so_far, shrinkage)
+        for half_life in HALF_LIVES
+        for exposure, shrinkage in ((snapshot.pair_exposure, 3), (by_chance, 10))
+    ]

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from frontwatch.analytics.forecast.context import Context
-from frontwatch.analytics.forecast.growth import DROP, Cases, sample_of
-from frontwatch.analytics.forecast.history import Snapshot
+from frontwatch.analytics.forecast.history import FLOOR, Snapshot
+from frontwatch.analytics.forecast.moment import Moment
 from frontwatch.analytics.forecast.regression import Regression, logistic, settled
-from frontwatch.analytics.topic_corpus import Floats, Integers, Mask, rows_of
+from frontwatch.analytics.forecast.topics import HALF_LIVES
+from frontwatch.analytics.topic_corpus import Floats, Integers, Mask
 
 _MOST_MEETINGS, _MOST_OTHERS = 1500, 4000
 # The list of likely meetings is drawn from all pairs among this many of the busiest topics.
@@ -38,37 +39,37 @@ class Strangers:
         return bool(self.met.any() and not self.met.all())
 
 
-def sampled_strangers(context: Context, topics: Cases, topic_rates: Floats) -> Strangers:
+def sampled_strangers(context: Context, rates: Floats) -> Strangers:
     """A sample of the pairs that met within the horizon and of those that did not, which leaves AUC unbiased."""
     snapshot, history = context.snapshot, context.snapshot.history
     established = _established(snapshot)
     eligible = np.zeros(len(history.topics), bool)
     eligible[established] = True
     inside = eligible[history.source] & eligible[history.target]
-    through = snapshot.window(len(history.years), skip=0) + snapshot.window(snapshot.settings.horizon, -snapshot.settings.horizon)
-    linked = inside & (history.link_years @ np.minimum(through + snapshot.so_far, 1) > 0)
+    through = snapshot.so_far + snapshot.ahead
+    linked = inside & (history.link_years @ through > 0)
     meetings = np.flatnonzero(linked & (history.link_years @ snapshot.so_far == 0))
-    met = meetings[sample_of(len(meetings), snapshot, _MOST_MEETINGS)]
+    met = meetings[snapshot.sample(len(meetings), _MOST_MEETINGS)]
     pairs = len(established) * (len(established) - 1) // 2
-    one, other = (established[end] for end in _pair_numbered(sample_of(pairs, snapshot, _MOST_OTHERS)))
-    apart = history.shared_papers(one, other, through + snapshot.so_far) == 0
+    one, other = (established[end] for end in _pair_numbered(snapshot.sample(pairs, _MOST_OTHERS)))
+    apart = history.shared_papers(one, other, through) == 0
     bias = np.log((len(met) + 1) / (len(meetings) + 1) * (pairs - linked.sum() + 1) / (apart.sum() + 1))
     one, other = np.append(history.source[met], one[apart]), np.append(history.target[met], other[apart])
-    return _strangers(context, topics, topic_rates, one, other, np.arange(len(one)) < len(met), float(bias))
+    return _strangers(context, rates, one, other, np.arange(len(one)) < len(met), float(bias))
 
 
-def likely_strangers(context: Context, topics: Cases, topic_rates: Floats) -> Strangers:
+def likely_strangers(context: Context, rates: Floats) -> Strangers:
     """The pairs from which the likeliest meetings are picked."""
     snapshot = context.snapshot
-    established = np.isin(topics.units, _established(snapshot))
-    busiest = np.sort(topics.units[established][np.argsort(-topic_rates[established], kind="stable")[:_SHORTLIST]])
+    established = _established(snapshot)
+    busiest = np.sort(established[np.argsort(-settled(rates[established]), kind="stable")[:_SHORTLIST]])
     one, other = (busiest[end] for end in np.triu_indices(len(busiest), 1))
     apart = snapshot.history.shared_papers(one, other, snapshot.so_far) == 0
-    return _strangers(context, topics, topic_rates, one[apart], other[apart], np.zeros(apart.sum(), bool), 0.0)
+    return _strangers(context, rates, one[apart], other[apart], np.zeros(apart.sum(), bool), 0.0)
 
 
 def _established(snapshot: Snapshot) -> Integers:
-    return np.flatnonzero(snapshot.topic_papers >= max(snapshot.settings.fewest_papers, 3))
+    return np.flatnonzero(snapshot.topic_papers >= max(snapshot.settings.fewest_papers, FLOOR))
 
 
 def _pair_numbered(numbers: Integers) -> tuple[Integers, Integers]:
@@ -78,13 +79,9 @@ def _pair_numbered(numbers: Integers) -> tuple[Integers, Integers]:
 
 
 def _strangers(
-    context: Context, topics: Cases, topic_rates: Floats, one: Integers, other: Integers, met: Mask, bias: float
+    context: Context, rates: Floats, one: Integers, other: Integers, met: Mask, bias: float
 ) -> Strangers:
     snapshot, history = context.snapshot, context.snapshot.history
-    fading = snapshot.fading(2)
-    rates = (history.topic_years @ fading + 0.1) / (snapshot.topic_exposure @ fading)
-    lately = np.log(rates)
-    rates[topics.units] = topic_rates
     suggested, cosine = context.closeness(one, other)
 
     def both(values: Floats) -> Floats:
@@ -94,61 +91,37 @@ def _strangers(
         return np.minimum(values[one], values[other])
 
     papers, degrees = np.log(np.maximum(snapshot.topic_papers, 1)), np.log1p(context.degrees)
-    stationary = np.log(snapshot.topic_rates[one] * snapshot.topic_rates[other] * suggested * snapshot.expected_papers)
+    stationary = np.log(
+        snapshot.topic_rates[one] * snapshot.topic_rates[other] * suggested * snapshot.expected_papers
+    )
     trend = np.log(rates[one] * rates[other] * suggested * snapshot.expected_papers)
-    overdue = np.log1p(np.exp(stationary) * (snapshot.pair_exposure @ snapshot.so_far) / snapshot.expected_papers)
-    steady = {
-        "papers": both(papers),
-        "smaller": smaller(papers),
-        "degrees": both(degrees),
-        "strengths": both(np.log1p(context.strengths)),
-        "lift": np.log(suggested),
-        "cosine": cosine,
-        "root cosine": cosine**0.5,
-        "overdue": overdue,
-        "base": stationary,
-    }
-    corpus = history.corpus
-    known = slice(0, corpus.span(snapshot.year, snapshot.year).stop)
-    T = rows_of(corpus.tags, known)[:, history.topics].T.tocsr().astype(float)
-    TA = T @ rows_of(corpus.authors, known)
-    TA = TA.multiply(1 / np.maximum(TA.sum(0), 1) ** 0.5).tocsr()
-    n = TA.sum(1)
-    ov = TA[one].multiply(TA[other]).sum(1) if len(one) else np.zeros(0)
-    tp = np.maximum(snapshot.topic_papers, 1)
-    steady["authors"] = np.log(ov / tp[one] / tp[other] * known.stop + 1)
-    steady["authors2"] = np.log(ov + 0.05)
-    from scipy import sparse
-    V = sparse.csr_array((np.ones(known.stop), (np.arange(known.stop), corpus.venues[known] + 1)))
-    TV = ((T @ V).toarray() + 2 * V.mean(0)) / (tp[:, None] + 2) / np.sqrt(V.mean(0) + 1e-9)
-    steady["venues"] = np.log((TV[one] * TV[other]).sum(1))
-    trends = {
-        "expected": both(np.log(rates)),
-        "lately": both(lately),
-        "quieter": smaller(lately),
-        "last": both(np.log(history.topic_years @ snapshot.fading(0.7) + 0.1)),
-        "slow": both(np.log(history.topic_years @ snapshot.fading(5) + 0.1)),
-        "partners": both(np.log(context.network(fading).sum(axis=1) + 0.1)),
-    }
-    return Strangers(
-        one,
-        other,
-        met,
-        bias,
-        context.degrees[one].astype(float) * context.degrees[other],
+    overdue = np.log1p(
+        np.exp(stationary) * (snapshot.pair_exposure @ snapshot.so_far) / snapshot.expected_papers
+    )
+    steady = [both(papers), smaller(papers), both(degrees), both(np.log1p(context.strengths))]
+    steady += [
         stationary,
-        trend,
-        np.array([v for k, v in steady.items() if k not in DROP]).T,
-        np.array([v for k, v in trends.items() if k not in DROP]).T,
+        overdue,
+        np.log(suggested),
+        cosine,
+        cosine**0.5,
+        np.log(context.venue_lift(one, other)),
+    ]
+    activity = [np.log(history.topic_years @ snapshot.fading(half_life) + 0.1) for half_life in HALF_LIVES]
+    partners = context.network(snapshot.fading(HALF_LIVES[1])).sum(axis=1)
+    trends = [*map(both, activity), smaller(activity[1]), both(np.log(rates)), both(np.log(partners + 0.1))]
+    attachment = context.degrees[one].astype(float) * context.degrees[other]
+    return Strangers(
+        one, other, met, bias, attachment, stationary, trend, np.column_stack(steady), np.column_stack(trends)
     )
 
 
 def meeting_odds(
-    pairs: Strangers, snapshot: Snapshot, samples: Mapping[int, Strangers], *, time_blind: bool = False
+    pairs: Strangers, moment: Moment, samples: Mapping[int, Strangers], *, time_blind: bool = False
 ) -> Floats:
-    """The log-odds that each pair meets, as learnt from the `samples` whose outcome the snapshot knows."""
-    settings = snapshot.settings
-    years = range(snapshot.year - settings.memory, snapshot.year - settings.horizon + 1)
+    """The log-odds that each pair meets, as learnt from the `samples` whose outcome the moment knows."""
+    settings = moment.settings
+    years = range(moment.year - settings.memory, moment.year - settings.horizon + 1)
     lessons = [samples[year] for year in years if year in samples and samples[year].can_be_scored]
 
     def simple(each: Strangers) -> Floats:

@@ -16,12 +16,11 @@ from frontwatch.analytics.augur.areas import Areas
 from frontwatch.analytics.augur.methods import find_areas
 from frontwatch.analytics.augur.network import evolutionary_network
 from frontwatch.analytics.augur.settings import AugurSettings
-from frontwatch.analytics.forecast.areas import growth_at, topic_sets
 from frontwatch.analytics.forecast.history import SPAN, History, Snapshot
-from frontwatch.analytics.forecast.rolling import Years, published_trial, track_years
+from frontwatch.analytics.forecast.rolling import Rolling, published_trial, track_years
 from frontwatch.analytics.forecast.settings import OWN_METHODS, ForecastSettings, check_method
 from frontwatch.analytics.forecast.track_record import AREAS, Trial, track_record, yearly_scores
-from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus
+from frontwatch.analytics.topic_corpus import Floats, Integers, Mask, TopicCorpus
 from frontwatch.errors import NotEnoughDataError
 from frontwatch.executor import run_each
 
@@ -33,11 +32,12 @@ class Ranking:
     topics: Integers = field(default_factory=lambda: np.zeros((0, 2), np.intp))
     chances: Floats = field(default_factory=lambda: np.zeros(0))
     papers: Floats = field(default_factory=lambda: np.zeros(0))
+    worth_listing: Mask = field(default_factory=lambda: np.zeros(0, bool))
 
-    @classmethod
-    def likeliest_first(cls, topics: Integers, chances: Floats, papers: Floats) -> Ranking:
-        order = np.argsort(-chances, kind="stable")
-        return cls(topics[order], chances[order], papers[order])
+    def best(self, most: int) -> Integers:
+        """The places of the likeliest of those worth listing."""
+        order = np.argsort(-self.chances, kind="stable")
+        return order[self.worth_listing[order]][:most]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +107,7 @@ def _history(corpus: TopicCorpus, year: int, settings: ForecastSettings) -> Hist
             f"{'is' if len(years) == 1 else 'are'} {len(years)}. Load more years, or choose a later --year."
         )
     history = History.of(corpus, year)
-    if not Snapshot(history, year, settings).recent @ history.pairs:
+    if not history.at(year, settings).recent @ history.pairs:
         raise NotEnoughDataError(
             f"No paper from {year - settings.horizon + 1} to {year} has two topics, so there are no links to "
             "forecast from. Load papers with more keywords or with abstracts, or choose another --year."
@@ -119,36 +119,44 @@ def _own(
     history: History, settings: ForecastSettings, augur: AugurSettings, executor: Executor | None, method: str
 ) -> Outlook:
     settings = replace(settings, memory=0) if method == "trend" else settings
-    year, tracked = int(history.years[-1]), track_years(history, settings)
-    years = Years.of(history, [*tracked, year], settings, executor)
-    trials = run_each(executor, years.trials, tracked, "Backtesting")
-    now, model = years.by_year[year], years.model("areas", year)
-    shown = now.areas[now.chosen]
-    shown = shown[np.argsort(-growth_at(shown, model.rates(shown)), kind="stable")]
-    topics = [history.topics[area] for area in topic_sets(shown.units)]
-    network = evolutionary_network(history.corpus, year, span=augur.span)
-    inside = [np.flatnonzero(np.isin(network.source, area) & np.isin(network.target, area)) for area in topics]
-    strangers, odds = years.likely_meetings(year)
-
-    def pairs(one: Integers, other: Integers) -> Integers:
-        return history.topics[np.column_stack([one, other])]
-
+    year, rolling = int(history.years[-1]), Rolling.of(history, settings, executor)
+    trials = run_each(executor, rolling.trials, track_years(history, settings), "Backtesting")
+    chosen, network = rolling.areas(year), evolutionary_network(history.corpus, year, span=augur.span)
+    inside = [
+        np.flatnonzero(np.isin(network.source, area) & np.isin(network.target, area))
+        for area in chosen.topics
+    ]
+    topics, links = rolling.years[year].cases["topics"], rolling.years[year].cases["links"]
+    linked = np.column_stack([history.source[links.units], history.target[links.units]])
     return Outlook(
-        now.topics.snapshot,
+        history.at(year, settings),
         method,
         [trial for each in trials for trial in each],
-        Areas(topics, growth_at(shown, model.rates(shown)), inside, network),
-        model.chances(shown),
-        Ranking.likeliest_first(
-            history.topics[now.topics.units, None], years.model("topics", year).chances(now.topics), now.topics.recent
+        Areas(chosen.topics, chosen.growth, inside, network),
+        chosen.chances,
+        Ranking(
+            history.topics[topics.units, None],
+            rolling.model("topics", year).chances(topics),
+            topics.recent,
+            topics.emerging,
         ),
-        Ranking.likeliest_first(
-            pairs(history.source[now.links.units], history.target[now.links.units]),
-            years.model("links", year).chances(now.links),
-            now.links.recent,
+        Ranking(
+            history.topics[linked], rolling.model("links", year).chances(links), links.recent, links.emerging
         ),
-        Ranking.likeliest_first(pairs(strangers.one, strangers.other), expit(odds), np.zeros(len(odds))),
+        _meetings(rolling, year),
     )
+
+
+def _meetings(rolling: Rolling, year: int) -> Ranking:
+    strangers, odds = rolling.likely_meetings(year)
+    pairs = rolling.history.topics[np.column_stack([strangers.one, strangers.other])]
+    ids = rolling.history.corpus.topic_ids
+    one, other = (ids.gather(end).str.split(" ") for end in pairs.T)
+    # "occupation" meeting "human occupation" would be no news.
+    distinct = (one.list.set_difference(other).list.len() > 0) & (
+        other.list.set_difference(one).list.len() > 0
+    )
+    return Ranking(pairs, expit(odds), np.zeros(len(odds)), distinct.to_numpy())
 
 
 def _published(
@@ -160,7 +168,9 @@ def _published(
     executor: Executor | None,
 ) -> Outlook:
     year = int(history.years[-1])
-    snapshots = [Snapshot(history, each, settings) for each in track_years(history, settings)]
-    trials = run_each(executor, partial(published_trial, method=method, augur=augur), snapshots, "Backtesting")
+    snapshots = [history.at(each, settings) for each in track_years(history, settings)]
+    trials = run_each(
+        executor, partial(published_trial, method=method, augur=augur), snapshots, "Backtesting"
+    )
     areas = find_areas(corpus, year, method, augur)
-    return Outlook(Snapshot(history, year, settings), method, trials, areas, np.full(len(areas), np.nan))
+    return Outlook(history.at(year, settings), method, trials, areas, np.full(len(areas), np.nan))

@@ -115,7 +115,9 @@ def distinct_names(portraits: Sequence[Portrait]) -> list[str]:
     return list(names.values())
 
 
-def rising_phrases(snapshot: Snapshot, portraits: Sequence[Portrait], titles: pl.Series, known: pl.Series) -> list[str]:
+def rising_phrases(
+    snapshot: Snapshot, portraits: Sequence[Portrait], titles: pl.Series, known: pl.Series
+) -> list[str]:
     """For each area, the phrases of its recent papers that are not `known` and are spreading among its topics.
 
     A phrase needs two recent titles on those topics, and twice the share that it had of their earlier titles.
@@ -123,13 +125,20 @@ def rising_phrases(snapshot: Snapshot, portraits: Sequence[Portrait], titles: pl
     """
     corpus, horizon = snapshot.history.corpus, snapshot.settings.horizon
     periods = corpus.span(snapshot.year - 2 * horizon + 1, snapshot.year - horizon), snapshot.recent_span
-    around = membership([portrait.topics for portrait in portraits], corpus.topic_count) @ corpus.papers_of_topics
+    around = (
+        membership([portrait.topics for portrait in portraits], corpus.topic_count) @ corpus.papers_of_topics
+    )
     tables = [pl.DataFrame(schema={"row": int, "area": int, "recent": bool, "core": bool, "of": int})]
     for area, (portrait, papers) in enumerate(zip(portraits, rows_as_sets(around), strict=True)):
         for recent, span in enumerate(periods):
             rows = papers[(papers >= span.start) & (papers < span.stop)].astype(np.int64)
             rows = rows[:: len(rows) // _MOST_TITLES + 1]
-            columns = {"area": area, "recent": bool(recent), "core": np.isin(rows, portrait.recent), "of": len(rows)}
+            columns = {
+                "area": area,
+                "recent": bool(recent),
+                "core": np.isin(rows, portrait.recent),
+                "of": len(rows),
+            }
             if len(rows):
                 tables.append(pl.DataFrame({"row": rows, **columns}, schema=tables[0].schema))
     papers = pl.concat(tables)
@@ -139,12 +148,16 @@ def rising_phrases(snapshot: Snapshot, portraits: Sequence[Portrait], titles: pl
         pl.col("id").str.contains(" "), ~pl.col("id").is_in(known.implode())
     )
     recent = pl.col("recent")
-    counts = papers.join(found, on="row").group_by("area", "id").agg(
-        now=recent.sum(),
-        core=pl.col("core").sum(),
-        share=(recent / pl.col("of")).sum().round(9),
-        before=(~recent / pl.col("of")).sum().round(9),
-        spelling=pl.col("spelling").mode().min(),
+    counts = (
+        papers.join(found, on="row")
+        .group_by("area", "id")
+        .agg(
+            now=recent.sum(),
+            core=pl.col("core").sum(),
+            share=(recent / pl.col("of")).sum().round(9),
+            before=(~recent / pl.col("of")).sum().round(9),
+            spelling=pl.col("spelling").mode().min(),
+        )
     )
     best = (
         counts.filter(pl.col("now") >= 2, pl.col("core") >= 1, pl.col("share") >= 2 * pl.col("before"))

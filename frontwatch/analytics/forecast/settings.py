@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from frontwatch.analytics.augur.settings import METHODS as PUBLISHED_METHODS
-from frontwatch.analytics.augur.settings import require
+from frontwatch.analytics.augur.settings import AugurSettings, require
 from frontwatch.errors import FrontwatchError
 
 OWN_METHODS = ("auto", "learned", "trend")
@@ -22,6 +22,7 @@ class ForecastSettings:
     Its track record has the `track_years` latest forecasts whose outcome is known, with `areas` areas each.
     A published method may find many more, of which `listed` are kept.
     An area, a doubling and a topic that may meet another all need `fewest_papers` papers.
+    A topic joins an area only if it shares `cohesion` times as many papers with the others as chance would give.
     """
 
     horizon: int = 3
@@ -30,6 +31,8 @@ class ForecastSettings:
     areas: int = 20
     listed: int = 200
     fewest_papers: int = 5
+    cohesion: float = 0.8
+    ontology_share: float = AugurSettings.ontology_share
     seed: int = 1
 
     def __post_init__(self) -> None:
@@ -39,21 +42,23 @@ class ForecastSettings:
         require("areas", self.areas, 1, 200)
         require("fewest_papers", self.fewest_papers, 1)
         require("listed", self.listed, 1, 5000)
+        require("cohesion", self.cohesion, 0.01, 100)
+        require("ontology_share", self.ontology_share, 0, 1)
         require("seed", self.seed, 0)
 
 
 @dataclass(frozen=True)
 class BurstSettings:
-    """A burst runs at `ratio` times the usual rate, and entering one costs `gamma` times the log of the years.
+    """A burst runs at `burst_ratio` times the usual rate, and entering one costs `burst_gamma` times the log of the years.
 
-    Only topics and works with `fewest_papers` papers or citations are looked at.
+    Only topics and works with `burst_papers` papers or citations are looked at.
     """
 
-    ratio: float = 2.0
-    gamma: float = 1.0
-    fewest_papers: int = 10
+    burst_ratio: float = 2.0
+    burst_gamma: float = 1.0
+    burst_papers: int = 10
 
     def __post_init__(self) -> None:
-        require("burst_ratio", self.ratio, 1.01, 100)
-        require("burst_gamma", self.gamma, 0, 100)
-        require("burst_papers", self.fewest_papers, 1)
+        require("burst_ratio", self.burst_ratio, 1.01, 100)
+        require("burst_gamma", self.burst_gamma, 0, 100)
+        require("burst_papers", self.burst_papers, 1)

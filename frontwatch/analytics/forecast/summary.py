@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import asdict, replace
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from frontwatch.analytics.augur.settings import AugurSettings
+from frontwatch.analytics.augur.settings import AugurSettings, share_out
 from frontwatch.analytics.forecast import tables
 from frontwatch.analytics.forecast.outlook import Outlook, look_ahead
 from frontwatch.analytics.forecast.settings import BurstSettings, ForecastSettings
@@ -20,7 +21,11 @@ from frontwatch.result import Result
 if TYPE_CHECKING:
     import pandas as pd
 
-SETTINGS, AUGUR, BURSTS = ForecastSettings(), AugurSettings(), BurstSettings()
+
+def settings_from(options: Mapping[str, Any]) -> tuple[ForecastSettings, AugurSettings, BurstSettings]:
+    """Options by name, checked and sorted into the settings that they belong to."""
+    own, augur, bursts = share_out(options, ForecastSettings, AugurSettings, BurstSettings)
+    return ForecastSettings(**own), AugurSettings(**augur), BurstSettings(**bursts)
 
 
 def forecast_table(
@@ -28,19 +33,19 @@ def forecast_table(
     *,
     method: str = "auto",
     year: int | None = None,
-    settings: ForecastSettings = SETTINGS,
-    augur: AugurSettings = AUGUR,
-    bursts: BurstSettings = BURSTS,
+    **options: Any,
 ) -> Result:
     """Forecast from a table with `year` and `keywords`, and any of `id`, `title`, `doi`, `authors`, `references`.
 
     No store is needed. Keywords and authors are taken as written, and only topics have bursts.
+    `options` are those of `forecast`.
 
     >>> from frontwatch.generate import generate_corpus
     >>> result = forecast_table(generate_corpus(1000).table, method="trend")
     >>> result.parameters["year"], result.tables["track_record"]["task"][0]
     (2024, 'emerging areas')
     """
+    settings, augur, bursts = settings_from(options)
     frame = table if isinstance(table, pl.DataFrame) else pl.from_pandas(table)
     if missing := sorted({"year", "keywords"} - set(frame.columns)):
         raise FrontwatchError(f"The table needs a column named {' and one named '.join(missing)}.")
@@ -54,8 +59,9 @@ def forecast_table(
     outlook = look_ahead(corpus, year, method, settings, augur)
     found = tables.topic_bursts(outlook.snapshot, bursts)
     result = summarise(outlook, method, frame, pl.Series([], dtype=str), found, augur, bursts)
-    result.tables["area_authors"].insert_column(3, result.tables["area_authors"]["author_id"].alias("name"))
-    return result
+    return with_author_names(
+        result, pl.DataFrame({"author_id": corpus.author_ids, "name": corpus.author_ids})
+    )
 
 
 def summarise(
@@ -71,7 +77,9 @@ def summarise(
     year, settings = outlook.snapshot.year, outlook.snapshot.settings
     notes = tables.track_notes(outlook)
     if len(outlook.areas) > settings.listed:
-        notes.append(f"The first {settings.listed:,} of {len(outlook.areas):,} areas are kept; --listed changes that.")
+        notes.append(
+            f"The first {settings.listed:,} of {len(outlook.areas):,} areas are kept; --listed changes that."
+        )
     return Result(
         kind="forecast",
         headline=tables.headline(outlook, method),
@@ -88,7 +96,16 @@ def summarise(
             "method_used": outlook.method,
             "beats_null": outlook.beats_null,
             **asdict(settings),
-            "augur": asdict(augur),
-            "bursts": asdict(bursts),
+            **asdict(augur),
+            **asdict(bursts),
+            "confidence": 0.95,
         },
     )
+
+
+def with_author_names(result: Result, names: pl.DataFrame) -> Result:
+    """The result with each listed author's `name`, from a table of that and `author_id`."""
+    authors = result.tables["area_authors"]
+    named = authors.join(names.cast(str), on="author_id", how="left", maintain_order="left")
+    columns = (*authors.columns[:3], "name", *authors.columns[3:])
+    return replace(result, tables={**result.tables, "area_authors": named.select(columns)})

@@ -52,7 +52,9 @@ def headline(outlook: Outlook, asked: str) -> str:
 def track_notes(outlook: Outlook) -> list[str]:
     """Which of the other lists have no proven skill."""
     unproven = outlook.track_record.filter(pl.col("task") != AREAS, pl.col("low").fill_null(0) <= 0)["task"]
-    return [f"No margin over the best null is proven here for: {', '.join(unproven)}."] if len(unproven) else []
+    return (
+        [f"No margin over the best null is proven here for: {', '.join(unproven)}."] if len(unproven) else []
+    )
 
 
 def area_tables(
@@ -64,7 +66,9 @@ def area_tables(
     portraits = Portrait.of_each(snapshot, outlook.areas.topics[:count])
     ids = [f"{prefix}:{rank + 1}" for rank in range(count)]
     titles = papers["title"].cast(str).gather(numbers_of(corpus.paper_ids, papers["id"]))
-    known = pl.concat([known_terms.cast(str), corpus.topic_ids.filter(np.diff(corpus.papers_of_topics.indptr) > 0)])
+    known = pl.concat(
+        [known_terms.cast(str), corpus.topic_ids.filter(np.diff(corpus.papers_of_topics.indptr) > 0)]
+    )
     areas = pl.DataFrame(
         {
             "id": ids,
@@ -84,12 +88,17 @@ def area_tables(
         | {"growth": pl.Float64},
     )
     members = Members(corpus, snapshot.year, span)
-    details = [_details(portrait, outlook.areas.links(place), members) for place, portrait in enumerate(portraits)]
+    details = [
+        _details(portrait, outlook.areas.links(place), members) for place, portrait in enumerate(portraits)
+    ]
     tables = {
-        name: _stacked(ids, [each[name] for each in details], columns) for name, columns in _AREA_DETAILS.items()
+        name: _stacked(ids, [each[name] for each in details], columns)
+        for name, columns in _AREA_DETAILS.items()
     }
     described = papers.select(pl.col("id").cast(str).alias("paper_id"), pl.col("title", "doi").cast(str))
-    tables["area_papers"] = tables["area_papers"].join(described, on="paper_id", how="left", maintain_order="left")
+    tables["area_papers"] = tables["area_papers"].join(
+        described, on="paper_id", how="left", maintain_order="left"
+    )
     return {"areas": areas.fill_nan(None), **tables}
 
 
@@ -101,7 +110,9 @@ def _details(portrait: Portrait, links: Links, members: Members) -> dict[str, pl
         "share": portrait.yearly_papers / np.maximum(history.papers, 1),
     }
     return {
-        "area_topics": pl.DataFrame({"topic_id": corpus.topic_ids.gather(topics), "topic": corpus.topic_names.gather(topics)}),
+        "area_topics": pl.DataFrame(
+            {"topic_id": corpus.topic_ids.gather(topics), "topic": corpus.topic_names.gather(topics)}
+        ),
         "area_links": link_table(corpus, links.by_falling_pace()).head(_MOST_AREA_LINKS),
         "area_years": pl.DataFrame(years).tail(_CHARTED_YEARS),
         "area_authors": members.active_authors(portrait.topics, links),
@@ -111,7 +122,9 @@ def _details(portrait: Portrait, links: Links, members: Members) -> dict[str, pl
 
 def _stacked(ids: Sequence[str], tables: Sequence[pl.DataFrame], columns: dict[str, type]) -> pl.DataFrame:
     empty = pl.DataFrame(schema={"area_id": str, **columns})
-    named = (table.select(*columns).with_columns(area_id=pl.lit(id)) for id, table in zip(ids, tables, strict=True))
+    named = (
+        table.select(*columns).with_columns(area_id=pl.lit(id)) for id, table in zip(ids, tables, strict=True)
+    )
     return pl.concat([empty, *named], how="diagonal_relaxed").cast(empty.schema)
 
 
@@ -125,12 +138,13 @@ def ranking_tables(outlook: Outlook) -> dict[str, pl.DataFrame]:
     corpus = outlook.snapshot.history.corpus
 
     def table(ranking: Ranking, ends: dict[str, str], chance: str) -> pl.DataFrame:
-        topics = ranking.topics[:MOST_LISTED].T
+        best = ranking.best(MOST_LISTED)
+        topics = ranking.topics[best].T
         columns = {
             **{id: corpus.topic_ids.gather(topics[end]) for end, id in enumerate(ends)},
             **{name: corpus.topic_names.gather(topics[end]) for end, name in enumerate(ends.values())},
-            chance: ranking.chances[:MOST_LISTED].round(4),
-            "papers": ranking.papers[:MOST_LISTED].astype(np.int64),
+            chance: ranking.chances[best].round(4),
+            "papers": ranking.papers[best].astype(np.int64),
         }
         return pl.DataFrame({"rank": np.arange(1, topics.shape[1] + 1), **columns})
 
@@ -153,14 +167,16 @@ def record_tables(outlook: Outlook) -> dict[str, pl.DataFrame]:
 def topic_bursts(snapshot: Snapshot, settings: BurstSettings) -> pl.DataFrame:
     """Every burst of a topic, heaviest first. A topic's uses are counted out of all of a year's tags."""
     history = snapshot.history
-    used = snapshot.topic_papers >= settings.fewest_papers
+    used = snapshot.topic_papers >= settings.burst_papers
     topics, corpus = history.topics[used], history.corpus
     listed = pl.DataFrame({"id": corpus.topic_ids.gather(topics), "name": corpus.topic_names.gather(topics)})
     bursts = find_bursts(history.topic_years[used], history.tags, None, settings)
     return _burst_table("topic", listed, bursts, int(history.years[0]))
 
 
-def work_bursts(snapshot: Snapshot, works: pl.DataFrame, citers: pl.DataFrame, settings: BurstSettings) -> pl.DataFrame:
+def work_bursts(
+    snapshot: Snapshot, works: pl.DataFrame, citers: pl.DataFrame, settings: BurstSettings
+) -> pl.DataFrame:
     """Every burst of a cited work, heaviest first.
 
     `works` has id, name, year and `cited_in`, the year of each citation. `citers` has each year's citing papers.
@@ -182,5 +198,7 @@ def work_bursts(snapshot: Snapshot, works: pl.DataFrame, citers: pl.DataFrame, s
 
 
 def _burst_table(kind: str, listed: pl.DataFrame, bursts: pl.DataFrame, first_year: int) -> pl.DataFrame:
-    spans = bursts.select(start_year=pl.col("first") + first_year, end_year=pl.col("last") + first_year, weight="weight")
+    spans = bursts.select(
+        start_year=pl.col("first") + first_year, end_year=pl.col("last") + first_year, weight="weight"
+    )
     return listed[bursts["row"]].hstack(spans).select(pl.lit(kind).alias("kind"), pl.all())

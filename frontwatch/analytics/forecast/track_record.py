@@ -72,7 +72,9 @@ def track_record(years: pl.DataFrame) -> pl.DataFrame:
         own, rivals = scores.filter(is_null=False), []
         forward, back = (np.log, np.exp) if measure == GROWTH else (np.positive, np.positive)
         for (null,), rival in scores.filter("is_null").group_by("forecaster", maintain_order=True):
-            paired = forward(own.join(rival, on="year").sort("year").select("score", "score_right").to_numpy())
+            paired = forward(
+                own.join(rival, on="year").sort("year").select("score", "score_right").to_numpy()
+            )
             score, null_score = paired.mean(axis=0)
             margins = back(null_score + np.array(mean_and_interval(paired @ [1, -1]))) - back(null_score)
             rivals.append((back(score), null, back(null_score), *margins, len(paired)))
@@ -92,5 +94,9 @@ def calibration(trials: Iterable[Trial]) -> pl.DataFrame:
     ]
     if not cases:
         return pl.DataFrame(schema=_CALIBRATION)
-    bands = pl.concat(cases).group_by("task", "band").agg(pl.col("stated", "observed").mean().round(6), cases=pl.len())
+    bands = (
+        pl.concat(cases)
+        .group_by("task", "band")
+        .agg(pl.col("stated", "observed").mean().round(6), cases=pl.len())
+    )
     return bands.sort("task", "band").select(*_CALIBRATION).cast({"cases": pl.Int64})
