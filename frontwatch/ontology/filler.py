@@ -84,20 +84,21 @@ _GENERAL = """
     hybrid identification ii iii impact implementation index influence information input integration
     interaction interpretation iv joint journey keyword kind knowledge label language langue late later
     layered learning legacy level life limit limitation line list local machine mapping matching mean
-    meaning measure measurement mechanism mention method metric middle model modeling modern module modèle
-    mot méthode name natural nature north northern number object observation old online open operation
-    opportunity order organization origin outcome output pair parallel parameter participant pattern people
-    performance period pilot place platform point position possibility potential power practice prediction
-    presence presentation principle probe problem procedure process processing product production program
-    proof property prototype quality question range ranging rare rate ratio realization recognition record
-    reduction reference region relation relationship relevance representation resource response revision
-    robust rule sample scalable scale scenario scheme science scope search selection sense sentence sequence
-    service set setting significance simulation site size solution source south southern space spoken stage
-    standard state step stochastic story strange strategy strong structure subject success summary super
-    support survey system système tale target technology term test testing text texte theorem theory thing
-    time tool toolkit top topic track tradeoff training traitement transformation treatment trend type
-    understanding unit unity university upper usage user utility validation validity value variable
-    variation variety version viewpoint way weak west western width word work world year zero
+    meaning measure measurement mechanism mention method metric middle mixture model modeling modern module
+    modèle mot méthode name natural nature network north northern number object observation old online open
+    operation opportunity order organization origin outcome output pair parallel parameter participant
+    pattern people performance period pilot place platform point position possibility potential power
+    practice prediction presence presentation principle probe problem procedure process processing product
+    production program proof property prototype quality question range ranging rare rate ratio realization
+    recognition record reduction reference region relation relationship relevance representation resource
+    response revision robust rule sample scalable scale scenario scheme science scope search selection sense
+    sentence sequence service set setting significance simulation site size solution source south southern
+    space spoken stage standard state step stochastic story strange strategy strong structure subject
+    success summary super support survey synthesis system système tale target technology term test testing
+    text texte theorem theory thing time tool toolkit top topic track tradeoff training traitement
+    transformation treatment trend type understanding unit unity university upper usage user utility
+    validation validity value variable variation variety verification version viewpoint way weak west
+    western width word work world year zero
 """
 # These say nothing before general words: "large scale", "real data set", "theoretical analysis".
 _VAGUE = """
@@ -126,7 +127,7 @@ _EMPTY_KEYWORDS = """
 _HOMONYMS = "ann cam fir hog ids inn ins mac ode owl rad sat saw sin sip son wan"
 _PADDING = "algorithm|approach|architecture|dataset|method|model|problem|scheme|system|technique|tool"
 _MODIFIER_ENDING = (
-    r"(?:..(?:al|ic|ive|ous|[^e]ed|ly|[ai]ble|ular|near|ary|less|ful|wise|ique)"
+    r"(?:\w\w(?:al|ic|ive|ous|[^e]ed|ly|[ai]ble|ular|near|ary|less|ful|wise|ique)"
     r"|\b(?:aware|driven|free|like|specific|independent|dependent))$"
 )
 _NOUN_ENDING = (
@@ -179,4 +180,5 @@ def is_stray(term: pl.Expr) -> pl.Expr:
 
 def is_passing(term: pl.Expr) -> pl.Expr:
     """Whether an abstract would mostly use an ontology's term in passing."""
-    return term.is_in(_terms(_EVERYDAY)) | (~term.str.contains(" ") & is_modifier(term))
+    is_adjective = is_modifier(term) & (~term.str.contains(" ") | term.str.ends_with("ed"))
+    return term.is_in(_terms(_EVERYDAY)) | is_adjective

@@ -44,11 +44,12 @@ _PLURAL_ENDINGS = (
 # "Class", "corpus", "analysis", "physics", "gas" and "1990s" stay as they are.
 _NOT_PLURAL = r"(?:ss|us|is|ics|\ds)$|^.{0,3}$"
 _SPELLINGS = """
-    aluminium:aluminum anaem:anem anaesth:anesth archeo:archaeo artefact:artifact behaviour:behavior
-    centre:center colour:color defence:defense fibre:fiber flavour:flavor foetal:fetal haemo:hemo
-    harbour:harbor isation:ization labell:label labour:labor leukaem:leukem mediaeval:medieval metre:meter
-    modell:model neighbour:neighbor paediatr:pediatr palaeo:paleo rumour:rumor signall:signal sulph:sulf
-    tumour:tumor tunnell:tunnel vapour:vapor
+    aluminium:aluminum anaem:anem anaesth:anesth analyser:analyzer archeo:archaeo artefact:artifact
+    behaviour:behavior catalogue:catalog centre:center colour:color defence:defense dialogue:dialog
+    fibre:fiber flavour:flavor foetal:fetal haemo:hemo harbour:harbor isation:ization labell:label
+    labour:labor leukaem:leukem mediaeval:medieval metre:meter modell:model neighbour:neighbor
+    paediatr:pediatr palaeo:paleo rumour:rumor signall:signal sulph:sulf tumour:tumor tunnell:tunnel
+    vapour:vapor
 """
 _RESPELLINGS = dict(pair.split(":") for pair in _SPELLINGS.split())
 

@@ -6,7 +6,7 @@ from frontwatch.ontology.normalise import BREAK, join_prefixes, map_words, norma
 
 _COPYRIGHT = r"(?:(?:crown )?copyright:?\s*(?:©|\(c\)|(?:19|20)\d\d)|©|\(c\)\s*(?:19|20)\d\d)"
 _SENTENCE = r"[^.]{0,160}(?:\.\p{Lu}\.)?"  # to the full stop, or to the end of "B.V."
-_LINKS = r"(?i)\b(?:https?|ftp):\S*|\S*(?://|www\.|@\S+\.|\bdoi:|\b10\.\d{4,}/|\w\.(?:com|org|edu|io)\b)\S*"
+_LINKS = r"(?i)\b(?:https?|ftp):\S*|\S*(?://|www\.|\w@\w|\bdoi:|\b10\.\d{4,}/|\w\.(?:com|org|edu|io)\b)\S*"
 # A notice that follows the text runs to its end; one that leads it is a sentence.
 _CLOSING_NOTICE = rf"(?is)([.?!])\s*{_COPYRIGHT}.{{0,400}}$"
 _NOTICES = (

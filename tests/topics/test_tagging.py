@@ -62,6 +62,12 @@ def test_papers_without_keywords_borrow_those_known_by_their_year(store):
     assert set(found) == {"a", "b", "after"}
 
 
+def test_a_keyword_as_long_as_a_book_is_a_topic_but_is_not_sought(store):
+    book = "salt glaze " * 20_000
+    put(store, [paper("a", keywords=[book]), paper("b", keywords=[book]), paper("c", book)])
+    assert set(topics_by_paper(store)) == {"a", "b"}
+
+
 def test_context_papers_teach_no_phrases(store):
     put(store, [paper(str(number), "Salt glaze", context=number > 0) for number in range(5)])
     assert topics(store) == []
