@@ -68,10 +68,10 @@ def forecast(
     ontology_share: OntologyShare = AugurSettings.ontology_share,
     clusters: Clusters = AugurSettings.clusters,
     fuzziness: Fuzziness = AugurSettings.fuzziness,
-    burst_ratio: Annotated[float, _bursts("A burst's rate over the usual one.")] = BurstSettings.ratio,
-    burst_gamma: Annotated[float, _bursts("How hard it is to start a burst.")] = BurstSettings.gamma,
+    burst_ratio: Annotated[float, _bursts("A burst's rate over the usual one.")] = BurstSettings.burst_ratio,
+    burst_gamma: Annotated[float, _bursts("How hard it is to start a burst.")] = BurstSettings.burst_gamma,
     burst_papers: Annotated[int, _bursts("The papers or citations that a topic or work needs.")] = (
-        BurstSettings.fewest_papers
+        BurstSettings.burst_papers
     ),
     scheduler: Scheduler = None,
     db: Db = None,
