@@ -1,6 +1,6 @@
 """Time each export format, in records a second: reading alone, and a whole load into a new embedded store.
 
-    python benchmarks/formats.py [--records 5000] [--read-only]
+    python benchmarks/formats.py [--records 10000] [--read-only]
 
 The real samples are small, so one of each format is repeated, in files of about 500 records. Before loading,
 the repeats' ids, DOIs and titles are made to differ; their authors and references stay the same, which
@@ -64,7 +64,7 @@ def timed(work):
 
 def load_seconds(reading, db):
     with frontwatch.open_store(db) as store, patch("frontwatch.jobs.load.read_exports", return_value=reading):
-        return timed(lambda: frontwatch.load(store, []))[1]
+        return timed(lambda: frontwatch.load(store, []))[1:]
 
 
 def measure(sample, sample_size, wanted, read_only):
@@ -79,11 +79,10 @@ def measure(sample, sample_size, wanted, read_only):
         count = reading.records.height
         row = {"records": count, "read/s": round(count / wall), "read/CPU s": round(count / cpu)}
         if not read_only:
-            rate = count / (wall + load_seconds(made_distinct(reading, sample_size), Path(scratch, "store")))
-            row |= {
-                "load/s": round(rate),
-                "times bibliometrix": round(rate / BIBLIOMETRIX_RECORDS_A_SECOND, 1),
-            }
+            more_wall, more_cpu = load_seconds(made_distinct(reading, sample_size), Path(scratch, "store"))
+            rate = count / (wall + more_wall)
+            row |= {"load/s": round(rate), "load/CPU s": round(count / (cpu + more_cpu))}
+            row["times bibliometrix"] = round(rate / BIBLIOMETRIX_RECORDS_A_SECOND, 1)
         return row
 
 
@@ -91,7 +90,7 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--records", type=int, default=5000)
+    parser.add_argument("--records", type=int, default=10000)
     parser.add_argument("--read-only", action="store_true")
     options = parser.parse_args()
     rows = [

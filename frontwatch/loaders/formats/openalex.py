@@ -12,7 +12,7 @@ from frontwatch.loaders.formats.layout import ITEM, Layout
 WORK_ID = r"\b(W\d+)\b"
 
 
-class _Named(msgspec.Struct):
+class _Named(msgspec.Struct, gc=False):
     display_name: str | None = None
     keyword: str | None = None  # until 2024
 
@@ -22,27 +22,27 @@ class _Author(_Named):
     orcid: str | None = None
 
 
-class _Authorship(msgspec.Struct):
+class _Authorship(msgspec.Struct, gc=False):
     author: _Author | None = None
     raw_author_name: str | None = None
 
 
-class _Location(msgspec.Struct):
+class _Location(msgspec.Struct, gc=False):
     source: _Named | None = None
     raw_source_name: str | None = None
 
 
-class _Biblio(msgspec.Struct):
+class _Biblio(msgspec.Struct, gc=False):
     volume: str | int | None = None
     issue: str | int | None = None
     first_page: str | int | None = None
 
 
-class _Ids(msgspec.Struct):
+class _Ids(msgspec.Struct, gc=False):
     pmid: str | int | None = None
 
 
-class Work(msgspec.Struct):
+class Work(msgspec.Struct, gc=False):
     """The fields that are read, and so the ones that a harvest asks for."""
 
     id: str | None = None
@@ -57,7 +57,7 @@ class Work(msgspec.Struct):
     keywords: list[_Named | str] | None = None
     referenced_works: list[str | None] | None = None
     referenced_works_count: int | None = None
-    abstract_inverted_index: dict[str, list[int] | None] | None = None
+    abstract_inverted_index: dict[str, tuple[int, ...] | None] | None = None
 
 
 class SavedWork(Work):
@@ -93,7 +93,7 @@ class SavedWork(Work):
         }
 
 
-def _uninverted(index: dict[str, list[int] | None]) -> str:
+def _uninverted(index: dict[str, tuple[int, ...] | None]) -> str:
     words = {position: word for word, positions in index.items() for position in positions or ()}
     return " ".join([words[position] for position in sorted(words)])
 

@@ -116,7 +116,7 @@ def _rows(text: bytes) -> Iterator[dict[str, object]]:
         encoding="utf-8",
         resolve_entities=False,
         no_network=True,
-        remove_blank_text=False,
+        collect_ids=False,
     )
     try:
         for _, article in articles:
@@ -158,9 +158,9 @@ def _row(record: Element) -> dict[str, object]:
 
 
 def _reference(cited: Element) -> str:
-    ids = {each.get("IdType", "pubmed"): (each.text or "").strip() for each in cited.iter("ArticleId")}
-    text = "".join(_text(each) for each in cited.iter("Citation"))
-    return with_ids(text, doi=ids.get("doi"), pmid=ids.get("pubmed"))
+    parts = {each.get("IdType", each.tag): _text(each) for each in cited.iter("Citation", "ArticleId")}
+    pmid = parts.get("pubmed") or parts.get("ArticleId")
+    return with_ids(parts.get("Citation", ""), doi=parts.get("doi"), pmid=pmid)
 
 
 def _first(parent: Element, *tags: str) -> Element:
