@@ -5,7 +5,7 @@ from collections import defaultdict
 import polars as pl
 
 from frontwatch.analytics.fronts.summary import newest_fronts
-from frontwatch.report.lineages import RISING, evolution_diagram
+from frontwatch.report.lineages import evolution_diagram
 from frontwatch.report.rows import Row, grouped, rows, rows_by, share_bars
 from frontwatch.result import Result
 
@@ -13,6 +13,7 @@ MOST_WINDOWS, MOST_FRONTS, MOST_NEWEST = 16, 400, 100
 MOST_ON_MAP, TIES_OF_A_FRONT = 40, 2
 LEADING, MOST_KIN, MOST_KEYWORDS = 6, 8, 10
 NEWEST_PAPERS, EARLIER_PAPERS = 10, 5
+RISING = ("new", "growing")
 
 
 def fronts_section(result: Result, ties: pl.DataFrame) -> Row:
@@ -41,7 +42,7 @@ def fronts_section(result: Result, ties: pl.DataFrame) -> Row:
         "first_chosen": min(leading, key=lambda front: (front["state"] not in RISING, front["rank"]))["id"],
         "window": next(window for window in windows if window["start_year"] == newest[0]["start_year"]),
         "windows": windows,
-        "diagram": evolution_diagram(list(panels.values()), links),
+        "diagram": evolution_diagram(list(panels.values()), links, leading),
         "map": _map(newest, ties),
     }
 

@@ -1,21 +1,22 @@
 """The evolution diagram's rows: which lineages are drawn at first, and in what order."""
 
+from math import sqrt
+
 from frontwatch.report.rows import Row, grouped
 
-MAIN_ROWS, MAIN_LIVING_ROWS, MAIN_RISING_ROWS = 30, 24, 10
-RISING = ("new", "growing")
+MAIN_ROWS, MAIN_LIVING_ROWS = 30, 24
 
 
-def evolution_diagram(fronts: list[Row], links: list[Row]) -> Row:
+def evolution_diagram(fronts: list[Row], links: list[Row], leading: list[Row]) -> Row:
     """The figure's data, from fronts in order of time and the links between those of adjacent windows."""
     lineages = grouped(fronts, "lineage")
     lineage_of = {front["id"]: front["lineage"] for front in fronts}
-    by_weight = sorted(lineages, key=lambda lineage: -sum(front["share"] for front in lineages[lineage]))
+    by_weight = sorted(lineages, key=lambda lineage: -sum(map(_weight, lineages[lineage])))
     crossings = [
         (lineage_of[link["source"]], lineage_of[link["target"]])
         for link in sorted(links, key=lambda link: -link["strength"])
     ]
-    main = _main_lineages(lineages, by_weight)
+    main = _main_lineages(lineages, by_weight, leading)
     return {
         "windows": sorted({(front["start_year"], front["end_year"]) for front in fronts}),
         "rows": [
@@ -31,12 +32,16 @@ def evolution_diagram(fronts: list[Row], links: list[Row]) -> Row:
     }
 
 
-def _main_lineages(lineages: dict[str, list[Row]], by_weight: list[str]) -> set[str]:
-    """Those that are new, growing or large today, and then those that have had most of the field."""
+def _weight(front: Row) -> float:
+    # Size alone would favour recent windows, and share alone those with a handful of papers.
+    return sqrt(front["size"] * front["share"])
+
+
+def _main_lineages(lineages: dict[str, list[Row]], by_weight: list[str], leading: list[Row]) -> set[str]:
+    """Those of the `leading` fronts, those that are large today, and then those that weigh most."""
     living = [fronts[-1] for fronts in lineages.values() if fronts[-1]["is_newest"]]
     living.sort(key=lambda front: front["rank"])
-    rising = [front for front in living if front["state"] in RISING][:MAIN_RISING_ROWS]
-    chosen = list(dict.fromkeys(front["lineage"] for front in [*rising, *living]))[:MAIN_LIVING_ROWS]
+    chosen = list(dict.fromkeys(front["lineage"] for front in [*leading, *living]))[:MAIN_LIVING_ROWS]
     return set(list(dict.fromkeys([*chosen, *by_weight]))[:MAIN_ROWS])
 
 

@@ -42,7 +42,7 @@ const METHOD_LINES = [BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9
   width: 2.5,
   dash: [null, "10 3", "10 3 2 3"][order % 3],
 }));
-const NULL_LINES = ["5 3", "1.5 3", null, "9 3 2 3"].map((dash) => ({ stroke: MUTED, width: 1.2, dash }));
+const NULL_LINES = ["5 3", "1.5 3", null, "9 3 2 3", "12 5"].map((dash) => ({ stroke: MUTED, width: 1.2, dash }));
 
 // `series`: {name, null, points: [[x, y]]}. Methods are in colour; nulls, which are numbered, in grey.
 function lines({ series, x, y, share }, width) {

@@ -1,12 +1,12 @@
 // Drawing each <figure data-kind> from the JSON inside it once it is on show, and saving it as SVG.
 
 const KINDS = { yearBars, lines, calibration, timeline, topicNetwork, frontMap, evolution };
-const PRINT_WIDTH = 700;
 const figures = document.querySelectorAll("figure[data-kind]");
 // What the reader has chosen. The evolution diagram depends on it.
 const view = { chosen: document.querySelector(".front:not([hidden])")?.id, everyRow: false };
 
-function draw(figure, width = figure.clientWidth) {
+function draw(figure) {
+  const width = figure.clientWidth;
   if (!width) return;
   const data = JSON.parse(figure.querySelector("script").textContent);
   const svg = KINDS[figure.dataset.kind](data, width, view);
@@ -42,9 +42,8 @@ let openedForPrint = [];
 addEventListener("beforeprint", () => {
   openedForPrint = [...document.querySelectorAll("details:not([open])")];
   for (const details of openedForPrint) details.open = true;
-  for (const figure of figures) draw(figure, Math.min(figure.clientWidth, PRINT_WIDTH));
+  for (const figure of figures) draw(figure);
 });
 addEventListener("afterprint", () => {
   for (const details of openedForPrint) details.open = false;
-  for (const figure of figures) draw(figure);
 });
