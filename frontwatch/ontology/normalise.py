@@ -28,7 +28,8 @@ _BRACKETS = re.compile(r"([^()]+?)\s*\(([^()]+)\)")
 _ROMAN_NUMERAL = re.compile(r"[ivx]+")
 _LONGEST_ACRONYM = 10
 _LONGEST_KEYWORD = 300
-_RARE_SPELLING = 10
+_WORD_SHARE = 0.025
+_COMMON_SHARE = 0.15
 
 
 def normalise_keywords(spellings: pl.Series) -> pl.Series:
@@ -76,18 +77,23 @@ def _on_distinct(values: pl.Series, convert: Callable[[pl.Series], pl.Series]) -
 
 
 def readable_names(uses: pl.DataFrame) -> pl.DataFrame:
-    """A `name` for each `id`, given the `papers` of each `spelling`: the commonest not in capitals."""
-    spelling = pl.col("spelling")
-    capitals = spelling == spelling.str.to_uppercase()
+    """A `name` for each `id`, given the `papers` of each `spelling`: the commonest without idle capitals."""
+    spelling, papers = pl.col("spelling"), pl.col("papers")
+    capitals, small = pl.col("capitals"), pl.col("small")
     # Web of Science writes its own keywords in capitals, and a short one may be an acronym or a word.
-    is_word = (pl.col("papers").filter(~capitals).sum() * _RARE_SPELLING >= pl.sum("papers")).over("id")
+    is_word = (papers * ~capitals).sum().over("id") >= _WORD_SHARE * papers.sum().over("id")
     shouts = capitals & (spelling.str.contains(r"\p{Lu}{5}|\p{Lu}{4}[ -]\p{Lu}{3}") | is_word)
+    # Many journals capitalise every keyword, but few authors write a proper noun small.
+    is_common = (papers * small).sum().over("id") >= _COMMON_SHARE * (papers * ~capitals).sum().over("id")
     quiet = spelling.str.to_lowercase().str.replace_all("-", " ")
     return (
         uses.group_by("id", "spelling")
-        .agg(pl.sum("papers"))
-        .with_columns(shouts=shouts)
-        .sort("shouts", "papers", "spelling", descending=[False, True, True])
+        .agg(papers.sum())
+        .with_columns(
+            capitals=spelling == spelling.str.to_uppercase(), small=spelling.str.contains(r"^\p{Ll}")
+        )
+        .with_columns(shouts=shouts, plain=small & is_common)
+        .sort("shouts", "plain", "papers", "spelling", descending=[False, True, True, True])
         .unique("id", keep="first")
         .select("id", name=pl.when("shouts").then(quiet).otherwise(spelling))
         .with_columns(pl.col("name").str.replace_all(r"\s+", " ").str.strip_chars(" .,;"))

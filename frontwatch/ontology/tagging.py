@@ -10,7 +10,6 @@ from frontwatch.ontology.text import normalise_texts
 from frontwatch.ontology.vocabulary import Vocabulary
 
 MOST_FROM_AN_ABSTRACT = 12
-LONGEST_SOUGHT_TERM = 12  # words
 TEXTS_AT_ONCE = 10_000
 
 
@@ -41,10 +40,7 @@ class Tagger:
 
     def __init__(self, vocabulary: Vocabulary, spellings: pl.DataFrame) -> None:
         self._keywords = spellings.join(vocabulary.terms.select("term", "topic").drop_nulls(), on="term")
-        self._sought = vocabulary.terms.filter(
-            pl.min_horizontal("title", "abstract") < NEVER,
-            pl.col("term").str.count_matches(" ") < LONGEST_SOUGHT_TERM,
-        )
+        self._sought = vocabulary.terms.filter(pl.min_horizontal("title", "abstract") < NEVER)
 
     @cached_property
     def _matcher(self) -> Matcher:

@@ -20,6 +20,7 @@ PHRASE_PAPERS = 3
 WORD_PAPERS = 8
 # Among many titles chance alone repeats a phrase, so each of this many phrases raises the bar by a paper.
 PHRASES_FOR_ONE_MORE = 25_000
+LONGEST_SOUGHT_TERM = 150  # characters
 
 _SEVERAL_WORDS = pl.col("id").str.contains(" ", literal=True)
 
@@ -52,6 +53,8 @@ class Vocabulary:
             ],
             how="diagonal",
         )
+        too_long = pl.col("term").str.len_chars() > LONGEST_SOUGHT_TERM
+        terms = terms.with_columns(pl.when(~too_long).then(pl.col("title", "abstract")).fill_null(NEVER))
         return cls(terms, _topics(terms, counts, rules))
 
     def differences(self, other: Vocabulary) -> pl.DataFrame:

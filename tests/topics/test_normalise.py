@@ -78,8 +78,9 @@ def test_a_term_does_not_depend_on_its_company(spellings):
 def test_the_name_is_the_commonest_spelling_that_does_not_shout():
     uses = [("a", "ROCK-ART", 9), ("a", "rock art", 2), ("a", "Rock Art", 1), ("b", "BONE-COLLAGEN", 5)]
     uses += [("c", "GIS", 50), ("c", "gis", 1), ("d", "CITY", 6), ("d", "cities", 1)]
+    uses += [("e", "Diet", 7), ("e", "diet", 3), ("f", "Maya", 20), ("f", "maya", 1)]
     names = readable_names(pl.DataFrame(uses, schema=["id", "spelling", "papers"], orient="row"))
-    assert names["name"].to_list() == ["rock art", "bone collagen", "GIS", "cities"]
+    assert names["name"].to_list() == ["rock art", "bone collagen", "GIS", "cities", "diet", "Maya"]
 
 
 @pytest.mark.parametrize(
