@@ -16,6 +16,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import polars as pl
 import psutil
 
 import frontwatch
@@ -79,7 +80,7 @@ class Stage:
 
 def contents(db):
     with frontwatch.open_store(db) as store:
-        tables = dict(graph_tables(store))
+        tables = {name: table.sort(pl.all()) for name, table in graph_tables(store)}
     # A command that is run twice gets a later place in the order of runs.
     return tables | {"Run": tables["Run"].drop("sequence")}
 

@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     r"""
       (?P<comment> //[^\r\n]* | /\*.*?\*/ )
     | (?P<text> '(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" )
-    | (?P<parameter> \$(?:\w+|`[^`]*`) )
+    | (?P<parameter> \$(?:[0-9]+|\w+|`[^`]*`) )
     | (?P<quoted> `[^`]*` )
     | (?P<word> [A-Za-z_]\w* )
     | (?P<number> 0[xX][0-9a-fA-F]+ | [0-9]+(?:[eE][0-9]+)? )
@@ -77,16 +77,15 @@ def _cause_to_refuse(cypher: str, tokens: list[_Token]) -> str | None:
         return "it holds a \\u escape or a control character; type the letter itself, or pass a parameter"
     if ("sign", ";") in tokens:
         return "it holds several statements; send one at a time"
-    texts = [text for _, text in tokens]
     for place, (kind, text) in enumerate(tokens):
-        if kind == "word" and text.upper() in _REFUSED and not _is_property(tokens, place):
+        if kind == "word" and text.upper() in _REFUSED and not _is_harmless(tokens, place):
             return f"{text.upper()} {_REFUSED[text.upper()]} (if it is a name, put it in `backticks`)"
         if text == "(" and (name := _function_name(tokens, place)):
             family, dot, _ = name.partition(".")
             if dot and family.lower() not in _FUNCTION_FAMILIES:
                 return f"{name}() is a plugin's function"
-    if texts[0].upper() not in _OPENINGS:
-        return f"it starts with {texts[0]}, not with MATCH, OPTIONAL MATCH, UNWIND, WITH or RETURN"
+    if (first := tokens[0][1]).upper() not in _OPENINGS:
+        return f"it starts with {first}, not with MATCH, OPTIONAL MATCH, UNWIND, WITH or RETURN"
     return None
 
 
@@ -94,10 +93,12 @@ def _is_name(token: _Token) -> bool:
     return token[0] in ("word", "quoted")
 
 
-def _is_property(tokens: list[_Token], place: int) -> bool:
-    """Whether this is the `b` of `a.b`, or of `{b: 1}`."""
+def _is_harmless(tokens: list[_Token], place: int) -> bool:
+    """Whether this is the `b` of `a.b` or `{b: 1}`, or opens a subquery, checked like the rest."""
+    following = "".join(text for _, text in tokens[place + 1 : place + 2])
+    is_subquery = tokens[place][1].upper() == "CALL" and following in ("{", "(")
     follows_dot = place >= 2 and tokens[place - 1] == ("sign", ".") and _is_name(tokens[place - 2])
-    return follows_dot or tokens[place + 1 : place + 2] == [("sign", ":")]
+    return follows_dot or following == ":" or is_subquery
 
 
 def _function_name(tokens: list[_Token], bracket: int) -> str:

@@ -21,6 +21,8 @@ REFUSED = [
     "LOAD CSV FROM 'file:///FILE' AS line RETURN line",
     "WITH 1 AS x /* read */ load/**/csv FROM 'file:///FILE' AS line RETURN line",
     "UNWIND [1] AS x LOAD FROM 'FILE' RETURN *",
+    "MATCH (p) WHERE p.year = $1LOAD FROM 'FILE' RETURN *",
+    "MATCH (p) CALL (p) { LOAD CSV FROM 'file:///FILE' AS line RETURN line } RETURN line",
     "RETURN 1 AS x UNION ALL LOAD FROM 'FILE' RETURN 1 AS x",
     "WITH 1 AS x CALL read_csv_serial('FILE') RETURN *",
     "WITH 'a\\u0027 AS x LOAD CSV FROM \"file:///FILE\" AS line RETURN line //' AS y RETURN y",

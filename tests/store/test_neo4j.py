@@ -202,7 +202,13 @@ def test_an_unreachable_server_gets_a_message(scheme):
 
 @pytest.mark.parametrize(
     "address",
-    ["bolt://neo4j:s3c/r#t@db.invalid", "http://neo4j:s3c@db.invalid", "bolt://neo4j:s3c", "bolt://"],
+    [
+        "bolt://neo4j:s3c/r#t@db.invalid",
+        "http://neo4j:s3c@db.invalid",
+        "bolt://neo4j:s3c",
+        "bolt://",
+        "db.invalid:7687",
+    ],
 )
 def test_a_bad_address_is_refused_without_showing_its_password(address):
     with pytest.raises(FrontwatchError, match="--db") as raised:

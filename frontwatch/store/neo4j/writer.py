@@ -29,7 +29,7 @@ from frontwatch.store.schema import FORMAT_VERSION, NODES, SHAPES
 from frontwatch.store.schema.shape import Link, Node
 from frontwatch.store.tables import links_at
 
-# Nodes or links in one transaction. This many fit in a heap of 512 MB.
+# Nodes or links in one transaction.
 BATCH = 40_000
 _CHUNKS_AT_ONCE = 64
 _CHANGE_KINDS = {kind.__name__: kind for kind in get_args(Change)}

@@ -101,7 +101,7 @@ class Server:
         with FileLock(self.home / "start.lock"):
             running = self.running() or self._launch(port, http_port, memory)
             with progress.step("Starting Neo4j"):
-                self._await(running)
+                self._await()
         return running
 
     def stop(self) -> bool:
@@ -186,13 +186,10 @@ class Server:
         secret.write_text(password + "\n", encoding="utf-8")
         secret.replace(self.password_file)
 
-    def _await(self, running: Running) -> None:
+    def _await(self) -> None:
         deadline = time.monotonic() + _WAIT_SECONDS
         while b" Started." not in self._log.read_bytes():
-            if (
-                not psutil.pid_exists(running.pid)
-                or psutil.Process(running.pid).status() == psutil.STATUS_ZOMBIE
-            ):
+            if self.running() is None:
                 raise FrontwatchError(f"Neo4j stopped while starting. The cause is in {self._log}.")
             if time.monotonic() > deadline:
                 raise FrontwatchError(f"Neo4j has not started yet. See {self._log}, and run this again.")
