@@ -19,6 +19,7 @@ import frontwatch
 from benchmarks.measure import markdown
 from frontwatch.analytics.fronts.analysis import analyse
 from frontwatch.analytics.fronts.clustering import WindowJob, cluster_window
+from frontwatch.analytics.fronts.coarsening import effective_count
 from frontwatch.analytics.fronts.matrices import membership
 from frontwatch.analytics.fronts.product import silhouette
 from frontwatch.analytics.fronts.settings import FrontSettings
@@ -58,22 +59,9 @@ class Sample:
             WindowJob(graph, sparse.csr_array((graph.size, 0)), FrontSettings(**options))
         ).labels
 
-    def labels_as_coarse_as(self, other):
-        """The default's clusters at the highest resolution found that gives no more effective clusters."""
-        low, high, best = 0.01, 2.0, None
-        for _ in range(8):
-            resolution = (low * high) ** 0.5
-            labels = self.labels(resolution=resolution)
-            if effective_clusters(labels) <= effective_clusters(other):
-                low, best = resolution, labels
-            else:
-                high = resolution
-        return best
-
 
 def effective_clusters(labels):
-    sizes = np.bincount(labels[labels >= 0])
-    return sizes.sum() ** 2 / (sizes**2).sum()
+    return effective_count(np.bincount(labels[labels >= 0]))
 
 
 def text_lift(vectors, labels):
@@ -110,9 +98,9 @@ def against_target(measure, default, target, paper=None):
 
 
 def at_equal_clusters(measure, sample, score):
-    """Both methods scored on the papers that both cluster."""
+    """The default coarsened to no more effective clusters than the paper's; scored on papers that both place."""
     paper = sample.labels(method="paper")
-    default = sample.labels_as_coarse_as(paper)
+    default = sample.labels(resolution=effective_clusters(paper) / effective_clusters(sample.labels()))
     both = (paper >= 0) & (default >= 0)
     counts = f"{effective_clusters(default):.1f} and {effective_clusters(paper):.1f} effective clusters"
     return against_paper(

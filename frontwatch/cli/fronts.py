@@ -104,7 +104,7 @@ def fronts_views(result: Result) -> dict[str, pl.DataFrame]:
 
     newest = newest_fronts(result.tables["fronts"])
     shown = newest.filter("major", pl.col("rank") <= _SHOWN_ROWS)
-    title = f"The newest window's major fronts ({shown.height} of {newest.height}; see one with: frontwatch front ID)"
+    title = f"Newest major fronts ({shown.height} of {newest.height}); see one with: frontwatch front ID"
     about = "theme" if result.parameters["method"] == "paper" else "name"
     columns = "id", about, "size", "state", _percent("trend", "+"), pl.col("stability").round(2), "event"
     windows = result.tables["windows"].select(

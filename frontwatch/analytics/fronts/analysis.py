@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 LISTED_PAPERS = 10
-# The default's major fronts are the largest that together cover this much of a window, and any with this share.
+# By default, major fronts are the largest that together cover this much, and any with this share.
 MAJOR_COVERAGE, MAJOR_SHARE = 0.9, 0.02
 _FRONT_COLUMNS = (
     *("id", "start_year", "end_year", "rank", "size", "major", "name", "theme", "lineage", "stability"),

@@ -1,14 +1,15 @@
 """Clustering one window, by either method. This is the job that threads or a cluster run side by side."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
+from frontwatch.analytics.fronts.coarsening import merged_clusters
 from frontwatch.analytics.fronts.consensus import Ensemble, neighbour_graph
 from frontwatch.analytics.fronts.fast_greedy import fast_greedy
-from frontwatch.analytics.fronts.leiden import Graph, Labels, renumbered
+from frontwatch.analytics.fronts.leiden import Graph, Labels, relabelled, renumbered
 from frontwatch.analytics.fronts.matrices import membership, unit_rows
 from frontwatch.analytics.fronts.product import Product, silhouette
 from frontwatch.analytics.fronts.settings import FrontSettings
@@ -26,7 +27,7 @@ NEAREST = 10
 LEAST_LINKED_SHARE = 0.2
 _PAPER_METHOD_RUNS = 4
 # A paper leaves its cluster for one that is this many times as similar. Moving closer calls costs stability.
-_MISFIT = 5
+_MISFIT = 3.5
 _SETTLING_ROUNDS = 2
 
 
@@ -91,25 +92,31 @@ def _by_consensus(graph: Subgraph, topics: sparse.csr_array, settings: FrontSett
     by_citations = closeness.linked.sum() >= LEAST_LINKED_SHARE * np.count_nonzero(np.diff(vectors.indptr))
     if not by_citations:
         closeness = Product.of_rows(vectors)
-    scale = Scale.of(int(closeness.linked.sum()))
-    rng, resolution = np.random.default_rng(settings.seed), settings.resolution * scale.resolution
+    scale, rng = (
+        Scale.of(int(closeness.linked.sum()), settings.resolution),
+        np.random.default_rng(settings.seed),
+    )
     neighbours = neighbour_graph(closeness, scale.neighbours)
-    ensemble = Ensemble.of(neighbours, resolution, scale.runs, rng)
-    labels = neighbours.improved(ensemble.consensus(rng), resolution)
+    ensemble = Ensemble.of(neighbours, scale.resolution, scale.runs, rng)
     similarity = topological_product(graph) if by_citations else closeness
-    labels = _settled(similarity, labels, scale.fewest_papers / max(settings.resolution, 1))
-    affinity = similarity.affinity(labels)
-    placed = np.where(labels < 0, _nearest_by_topics(vectors, labels), labels)
-    ranked = _by_falling_size(placed)
-    clustered = np.where(labels < 0, -1, ranked)
+    fine = _settled(
+        similarity, neighbours.improved(ensemble.consensus(rng), scale.resolution), scale.fewest_papers
+    )
+    labels = relabelled(fine, merged_clusters(neighbours, fine, settings.resolution))
+    affinity, linked = similarity.affinity(labels), labels >= 0
+    ranked = _by_falling_size(np.where(linked, labels, _nearest_by_topics(vectors, labels)))
+    # A merged front is as stable as its parts are on average.
+    stability = np.bincount(ranked[linked], ensemble.stability(fine)[fine[linked]]) / np.bincount(
+        ranked[linked]
+    )
     return Clustering(
         ranked,
-        (placed >= 0) & ((labels < 0) | (not by_citations)),
+        (ranked >= 0) & ~(linked & by_citations),
         silhouette(affinity, labels),
         affinity.own,
         similarity.nearest(NEAREST),
-        ensemble.stability(clustered),
-        neighbours.modularity(clustered),
+        stability,
+        neighbours.modularity(labels),
         "citations" if by_citations else "topics",
     )
 
@@ -124,14 +131,16 @@ class Scale:
     fewest_papers: float
 
     @classmethod
-    def of(cls, papers: int) -> "Scale":
+    def of(cls, papers: int, resolution: float) -> Self:
+        """A `resolution` below 1 changes nothing here, since it merges fronts afterwards."""
+        finer = max(resolution, 1)
         # Past 100,000 papers the graph gets thinner and the runs fewer, so that it stays within memory.
         effort = float(np.clip(100_000 / max(papers, 1), 1 / 3, 1))
         return cls(
             neighbours=round(np.clip(0.65 * papers**0.5, 10, 60) * effort),
-            resolution=max(1, (papers / 1500) ** 0.2),
+            resolution=finer * max(1, (papers / 1500) ** 0.2),
             runs=round(24 * effort),
-            fewest_papers=papers**0.5 / 2.5,
+            fewest_papers=papers**0.5 / 2.5 / finer,
         )
 
 
@@ -139,8 +148,8 @@ def _settled(similarity: Product, labels: Labels, fewest_papers: float) -> Label
     """Break up clusters that are too small, and move papers that are far nearer to another cluster."""
     sizes = np.bincount(labels[labels >= 0], minlength=1)
     # Where every cluster is small, the largest still stand.
-    too_small = sizes < max(2, min(fewest_papers, sizes.max() / 4))
-    labels = renumbered(np.where(np.append(too_small, True)[labels], -1, labels))
+    large = sizes >= max(2, min(fewest_papers, sizes.max() / 4))
+    labels = relabelled(labels, np.where(large, np.cumsum(large) - 1, -1))
     for _ in range(_SETTLING_ROUNDS):
         own, rival, to_rival = similarity.affinity(labels)
         labels = renumbered(np.where(to_rival > _MISFIT * own, rival, labels))
@@ -157,4 +166,4 @@ def _by_falling_size(labels: Labels) -> Labels:
     """Equal sizes are ordered by their first paper."""
     labels = renumbered(labels)
     _, first, sizes = np.unique(labels[labels >= 0], return_index=True, return_counts=True)
-    return np.append(np.argsort(np.lexsort((first, -sizes))), -1).astype(np.int32)[labels]
+    return relabelled(labels, np.argsort(np.lexsort((first, -sizes))))

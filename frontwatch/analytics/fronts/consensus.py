@@ -8,12 +8,11 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from frontwatch.analytics.fronts.leiden import Graph, Labels, renumbered
+from frontwatch.analytics.fronts.leiden import Graph, Labels, relabelled, renumbered
 from frontwatch.analytics.fronts.matrices import (
     membership,
     reciprocal,
     row_of_entries,
-    scaled,
     scaled_rows,
     without_diagonal,
 )
@@ -64,16 +63,14 @@ class Ensemble:
         Pieces are joined where the runs often join them. Then each core goes to the cluster whose papers
         it was most often with.
         """
-        piece_sizes, piece_runs = self._overlaps(
-            np.append(self.pieces, -1)[self.core_of], self.pieces.max() + 1
-        )
+        piece_sizes, piece_runs = self._overlaps(relabelled(self.core_of, self.pieces), self.pieces.max() + 1)
         agreement = without_diagonal(piece_runs @ piece_runs.T.tocsr() / len(self.runs))
         pieces = replace(Graph.of(agreement), strength=piece_sizes)
         labels = pieces.leiden(_AGREEMENT * piece_sizes.sum(), rng)[self.pieces]
         for _ in range(_VOTES):
-            sizes, overlaps = self._overlaps(np.append(labels, -1)[self.core_of])
+            sizes, overlaps = self._overlaps(relabelled(self.core_of, labels))
             labels = Product(self._in_runs, scaled_rows(overlaps, reciprocal(sizes)).T.tocsr()).best_columns()
-        return renumbered(np.append(labels, -1)[self.core_of])
+        return renumbered(relabelled(self.core_of, labels))
 
     def stability(self, labels: Labels) -> Floats:
         """Each cluster's Jaccard overlap with its best match in a run, averaged over the runs."""

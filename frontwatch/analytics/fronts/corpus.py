@@ -12,7 +12,7 @@ from scipy import sparse
 
 from frontwatch.analytics.fronts.matrices import ones_where
 from frontwatch.analytics.fronts.windows import Window
-from frontwatch.analytics.topic_corpus import listed_items, incidence
+from frontwatch.analytics.topic_corpus import incidence, listed_items
 from frontwatch.errors import FrontwatchError
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Clauset, Newman and Moore's fast greedy clustering: merge the pair that gains most modularity, while any does."""
+"""Clauset, Newman and Moore's fast greedy: merge the pair that gains most modularity, while any does."""
 
 import heapq
 

@@ -89,6 +89,11 @@ class Graph:
         return float(resolution / (self.strength.sum() or 1))
 
 
+def relabelled(labels: Integers, new_labels: Integers) -> Labels:
+    """Each label replaced by its entry in `new_labels`; -1, for no group, stays."""
+    return np.append(new_labels, -1).astype(np.int32)[labels]
+
+
 def renumbered(labels: Integers) -> Labels:
     """The same groups, numbered from 0 without gaps; -1, for no group, stays."""
     used = np.bincount(labels + 1, minlength=1) > 0

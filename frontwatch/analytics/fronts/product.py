@@ -60,15 +60,16 @@ class Product:
 
         Time is linear in the features' entries. Only hubs make the choice approximate, never the weights.
         """
-        proposers = _heaviest_in_rows(self.right, hub_papers)
-        papers = np.arange(self.size, dtype=np.int32)
-        columns, scores, _ = _best_in_rows(*_rows(self.left), *_rows(proposers), self.size, papers, count)
-        found = columns >= 0
-        bounds = np.concatenate([[0], np.cumsum(found.sum(axis=1))]).astype(np.int32)
-        nearest = sparse.csr_array((scores[found], columns[found], bounds), (self.size, self.size))
-        if proposers is not self.right:
-            nearest.data = self._at(nearest)
-        return nearest
+        hubs = np.flatnonzero(np.diff(self.right.indptr) > hub_papers)
+        if not len(hubs):
+            return self._largest(count)
+        # A hub's chosen few would crowd out papers that share the hub and more, so those get a list too.
+        with_few, without = (
+            Product(self.left, _trimmed(self.right, hubs, kept))._largest(count) for kept in (hub_papers, 0)
+        )
+        candidates = with_few + without
+        candidates.data = self._at(candidates)
+        return Product.of_pairs(candidates)._largest(count)
 
     def best_columns(self) -> Labels:
         """The column of each row's largest entry, or -1."""
@@ -85,6 +86,13 @@ class Product:
         own = np.maximum(with_itself * sizes[labels] - self._diagonal, 0) * reciprocal(sizes[labels] - 1)
         return Affinity(own, rival[:, 0], to_rival[:, 0])
 
+    def _largest(self, count: int) -> sparse.csr_array:
+        papers = np.arange(self.size, dtype=np.int32)
+        columns, scores, _ = _best_in_rows(*_rows(self.left), *_rows(self.right), self.size, papers, count)
+        found = columns >= 0
+        bounds = np.concatenate([[0], np.cumsum(found.sum(axis=1))]).astype(np.int32)
+        return sparse.csr_array((scores[found], columns[found], bounds), (self.size, self.size))
+
     @cached_property
     def _diagonal(self) -> Floats:
         return self._at(sparse.eye_array(self.size, format="csr"))
@@ -96,7 +104,7 @@ class Product:
 
 
 def silhouette(affinity: Affinity, labels: Integers) -> Floats:
-    """Eq. 11, on Eq. 12's nearest other cluster. A paper alone in its cluster scores 0, and one in none NaN."""
+    """Eq. 11, on Eq. 12's nearest other cluster. A paper alone in its cluster gets 0; in none, NaN."""
     scores = (affinity.own - affinity.to_rival) * reciprocal(np.maximum(affinity.own, affinity.to_rival))
     alone = np.bincount(labels + 1)[labels + 1] == 1
     return np.where(labels < 0, np.nan, np.where(alone, 0.0, scores))
@@ -107,10 +115,8 @@ def _rows(matrix: sparse.csr_array) -> Rows:
     return matrix.indptr.astype(np.int64), indices, data
 
 
-def _heaviest_in_rows(matrix: sparse.csr_array, most: int) -> sparse.csr_array:
-    hubs = np.flatnonzero(np.diff(matrix.indptr) > most)
-    if not len(hubs):
-        return matrix
+def _trimmed(matrix: sparse.csr_array, hubs: Integers, most: int) -> sparse.csr_array:
+    """The matrix with only the heaviest entries left in the rows `hubs`."""
     trimmed = matrix.copy()
     for hub in hubs:
         weights = trimmed.data[matrix.indptr[hub] : matrix.indptr[hub + 1]]
@@ -131,7 +137,7 @@ def _best_in_rows(
     apart: Labels,
     count: int,
 ) -> tuple[NDArray[np.int32], Floats, Floats]:
-    """The columns and values of each row's largest entries in the product, and its value in column `apart`."""
+    """The columns and values of each row's largest entries in the product, and its value at `apart`."""
     size = len(apart)
     best, best_scores, apart_scores = (
         np.empty((size, count), np.int32),

@@ -11,7 +11,7 @@ WINDOW_LENGTHS = (3, 5, 10)
 
 @dataclass(frozen=True)
 class FrontSettings:
-    """`resolution` is for the default method; `similarity` and those from `major_fronts` on are the paper's."""
+    """`resolution` is for the default method only, and those from `similarity` on for the paper's."""
 
     method: str = "auto"
     window: int = 5
