@@ -13,7 +13,7 @@ from frontwatch.loaders.resolve import papers, references
 
 
 def hidden_doi_trials(records: pl.DataFrame) -> pl.DataFrame:
-    """Each cited reference that has a DOI, with the paper that the DOI names and the paper found without it."""
+    """Each reference with a DOI, the paper that the DOI names, and the paper found without it."""
     records = records.with_columns(papers.record_key(), context=False).unique("key")
     described = papers.describe_records(records).with_row_index("row")
     described = described.with_columns(papers.identify_papers(described)["node"])

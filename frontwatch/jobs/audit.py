@@ -26,7 +26,7 @@ def _kept(store: Store, name: str, schema: pl.Schema) -> pl.DataFrame:
 
 
 def keep_for_audit(store: Store, skipped: pl.DataFrame, repeats: pl.DataFrame) -> Iterator[Keep]:
-    """The changes that add a load's skipped records, and its exact repeats (key, file, line), to the audit."""
+    """The changes that keep a load's skipped records and its exact repeats (key, file, line)."""
     for name, schema, rows in [(_SKIPPED, SKIPPED, skipped), (_REPEATS, _PLACES, repeats)]:
         if rows.height:
             yield Keep(name, pl.concat([_kept(store, name, schema), rows]).unique(maintain_order=True))
@@ -73,11 +73,12 @@ def _references(corpus: Corpus) -> pl.DataFrame:
 
 def audit(store: Store, *, out: str | PathLike[str] | None = None) -> Result:
     """Account for every load so far. With `out`, also write each table there as a CSV file."""
-    corpus = Corpus(store)
-    if corpus.records.before.is_empty():
-        raise FrontwatchError(f"{store.location} holds no papers. Load some with: frontwatch load PATH")
-    merged = merges(corpus, corpus.records.after, _kept(store, _REPEATS, _PLACES))
-    references, skipped = _references(corpus), _kept(store, _SKIPPED, SKIPPED)
+    with store.reading():
+        corpus = Corpus(store)
+        if corpus.records.before.is_empty():
+            raise FrontwatchError(f"{store.location} holds no papers. Load some with: frontwatch load PATH")
+        merged = merges(corpus, corpus.records.after, _kept(store, _REPEATS, _PLACES))
+        references, skipped = _references(corpus), _kept(store, _SKIPPED, SKIPPED)
     people = corpus.authors.after.drop_nulls("rule").select("name", "rule", author_id="node")
     steps = {
         "records merged": merged,
@@ -102,7 +103,8 @@ def audit(store: Store, *, out: str | PathLike[str] | None = None) -> Result:
     }
     headline = (
         f"{merged.height:,} records were merged into {merged['paper_id'].n_unique():,} papers, "
-        f"{references.height:,} reference strings were resolved, and {skipped.height:,} records or files were skipped."
+        f"{references.height:,} reference strings were resolved, "
+        f"and {skipped.height:,} records or files were skipped."
     )
     if out is None:
         return Result("audit", headline, tables)

@@ -76,16 +76,19 @@ class _Load:
         if corpus.records.altered.is_empty():
             return self._result(f"Read {self._read:,} records. The store has them all, so nothing changed.")
         with progress.step("Writing the graph"):
-            changes = self._changes(corpus)
-            self._store.commit(change for change in changes if isinstance(change, Keep) or change.rows.height)
+            self._store.commit(self._changes(corpus))
         return self._outcome
 
     def _resolve(self, corpus: Corpus) -> None:
-        first = pl.col("key").is_first_distinct()
         places = corpus.records.unknown(self._records.select("key", "file", "line"))
-        self._read, self._new, self._repeats = self._records.height, places.height, places.filter(~first)
-        corpus.add(self._records.filter(first), context=self._context)
+        self._read, self._new, self._repeats = (
+            self._records.height,
+            places.height,
+            places.filter(~pl.col("key").is_first_distinct()),
+        )
+        corpus.add(self._records, context=self._context)
         del self._records
+        corpus.resolve()
         records = corpus.records
         touched = records.after.filter(pl.col("node").is_in(records.altered["node"].implode()))
         self._merges = merges(corpus, touched, self._repeats)
@@ -98,32 +101,43 @@ class _Load:
 
     def _changes(self, corpus: Corpus) -> Iterator[Change]:
         difference, summary = Difference(corpus), self._summary
-        papers = difference.papers
-        summary.replace_papers(*papers)
         yield from corpus.save()
-        yield from difference.additions()
+        graph_changed = False
+        for change in self._graph_changes(difference):
+            if isinstance(change, Keep) or change.rows.height:
+                graph_changed |= not isinstance(change, Keep)
+                yield change
+        if graph_changed:
+            yield from runs.outdate(self._store)
+        summary.replace_papers(*difference.papers)
         summary.grow(difference.growth)
-        changed = papers.select("id", "year", "title", "abstract", "keywords", "context").written
-        topics = topic_changes(self._store, changed, papers.gone)
-        yield from topics.changes
-        yield from difference.removals()
         yield from summary.save()
         yield from keep_for_audit(self._store, self._skipped, self._repeats)
-        yield from runs.outdate(self._store)
-        self._notes += topics.notes
         self._outcome = self._result(self._headline())
         yield from runs.record(self._store, "load", self._outcome)
+
+    def _graph_changes(self, difference: Difference) -> Iterator[Change]:
+        yield from difference.additions()
+        papers = difference.papers.select("id", "year", "title", "abstract", "keywords", "context")
+        topics = topic_changes(self._store, papers.written, papers.gone)
+        self._notes += topics.notes
+        yield from topics.changes
+        yield from difference.removals()
 
     def _added(self, what: str) -> int:
         return self._summary.totals[what] - self._totals_before[what]
 
+    def _merged(self) -> int:
+        # A new record can also part two old ones, by showing that their match was ambiguous.
+        return max(self._new - self._added("papers"), 0)
+
     def _headline(self) -> str:
         totals = self._summary.totals
         return (
-            f"Read {self._read:,} records: {self._added('papers'):,} new papers, "
-            f"{self._new - self._added('papers'):,} duplicates merged, {self._read - self._new:,} loaded before. "
-            f"The store holds {totals['papers']:,} papers, with {totals['citations between papers']:,} citations "
-            f"between them and {totals['citations of outside works']:,} of outside works."
+            f"Read {self._read:,} records: {max(self._added('papers'), 0):,} new papers, "
+            f"{self._merged():,} duplicates merged, {self._read - self._new:,} loaded before. "
+            f"The store holds {totals['papers']:,} papers, with {totals['citations between papers']:,} "
+            f"citations between them and {totals['citations of outside works']:,} of outside works."
         )
 
     def _result(self, headline: str) -> Result:
@@ -132,7 +146,7 @@ class _Load:
             "records read": self._read,
             "records skipped": self._skipped["line"].count(),
             "records loaded before": self._read - self._new,
-            "records merged": self._new - self._added("papers"),
+            "records merged": self._merged(),
         }
         counts = [(what, count, None) for what, count in work.items()]
         counts += [(what, self._added(what), total) for what, total in self._summary.totals.items()]
@@ -159,7 +173,7 @@ def _skip_notes(skipped: pl.DataFrame) -> list[str]:
         .agg(pl.len(), pl.first("file", "line"))
     )
     notes += [
-        f"Skipped {count:,} {'record' if count == 1 else 'records, the first'} at {file} line {line}: {reason}."
+        f"Skipped {file} line {line}{f' and {count - 1:,} more' if count > 1 else ''}: {reason}."
         for reason, count, file, line in reasons.head(_NAMED_IN_NOTES).iter_rows()
     ]
     if reasons.height > _NAMED_IN_NOTES:

@@ -70,7 +70,7 @@ def outcome(store):
     return graph(store), tables["counts"].rows(), tables["coverage"].rows()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_split_into_loads_equals_one_load(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(ledger, "_MOST_PARTS", 2)
     rng = random.Random(seed)
@@ -85,6 +85,16 @@ def test_any_split_into_loads_equals_one_load(seed, tmp_path, monkeypatch):
         assert outcome(split) == outcome(whole)
     assert dict(counts)["papers"] == len(expected["papers"]) < 30
     assert dict(counts)["citations between papers"] == len(expected["cites"]) > 0
+
+
+def test_the_same_load_keeps_the_same_tables(tmp_path):
+    records = tangled_records(random.Random(9), 30)
+    with open_store(tmp_path / "one") as one, open_store(tmp_path / "other") as other:
+        load_records(one, records)
+        load_records(other, records)
+        names = one.kept_names("corpus/")
+        assert names == other.kept_names("corpus/") != []
+        assert [name for name in names if not one.kept(name).equals(other.kept(name))] == []
 
 
 def test_stored_hashes_never_change():

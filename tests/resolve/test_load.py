@@ -117,3 +117,17 @@ def test_the_audit_accounts_for_merges_matches_and_skips(embedded_store, tmp_pat
     ]
     assert tables["skipped"]["line"].to_list() == [6, None]
     assert "identical record" in (tmp_path / "audit" / "audit_merges.csv").read_text(encoding="utf-8-sig")
+
+
+def test_what_users_add_in_neo4j_follows_a_node_to_its_successor(neo4j_store, neo4j_driver):
+    first = record("W1001", TITLE, authors=["Lee, A"], doi="10.5555/b", references=["10.5555/a"])
+    load_records(neo4j_store, [first])
+    neo4j_driver.execute_query("MATCH (n:Paper|Reference|Author) SET n.note = labels(n)[0]")
+    load_records(
+        neo4j_store,
+        [record("WOS:1", authors=["Lee, Amy"], doi="10.5555/a"), record("WOS:2", TITLE, doi="10.5555/b")],
+    )
+    noted = neo4j_driver.execute_query(
+        "MATCH (n) WHERE n.note IS NOT NULL RETURN n.note, coalesce(n.name, n.id)"
+    )
+    assert dict(map(tuple, noted.records)) == {"Reference": "WOS:1", "Paper": "WOS:2", "Author": "Lee, Ann"}

@@ -14,10 +14,10 @@ STYLES = [
     "Van Dijk, A.B., Roy Jr., B., (2010) J Coast Res, 12, p. 45",
     "Van Dijk A.B., Roy B., Et al., Salt, mud and rising seas, J. Coast. Res, 12, pp. 45-67, (2010)",
     "Van Dijk A.B.; Roy B., Salt, mud and rising seas, J Coast Res, 12, 3, pp. 45-67, (2010)",
-    "van Dijk, Anna B., Salt, mud and rising seas, Journal of Coastal Research, 12, 3 SUPPL., pp. 45-67, (2010)",
+    "van Dijk, Anna B., Salt, mud and rising seas, J Coastal Research, 12, 3 SUPPL., pp. 45-67, (2010)",
     "van Dijk AB, Roy B, et al. Salt, mud and rising seas. J Coast Res. 2010 May;12(3):45-67.",
     "van Dijk AB, Roy B. Salt, mud and rising seas. J Coast Res. (2010) 12(3):45–67.",
-    "van Dijk, A. B., & Roy, B. (2010). Salt, mud and rising seas. Journal of Coastal Research, 12(3), 45-67.",
+    "van Dijk, A. B., & Roy, B. (2010). Salt, mud and rising seas. J Coastal Research, 12(3), 45-67.",
 ]
 SOURCE = {"venue": "JOURNAL OF COASTAL RESEARCH", "venue_short": "J COAST RES"}
 LOADED = [

@@ -39,7 +39,9 @@ class Versions:
         """The rows that are new or altered."""
         if self.before.is_empty():
             return self.after
-        return self.after.join(self.before, on=self.after.columns, how="anti", nulls_equal=True)
+        return self.after.join(
+            self.before, on=self.after.columns, how="anti", nulls_equal=True, maintain_order="left"
+        )
 
     @property
     def gone(self) -> pl.Series:
@@ -94,7 +96,9 @@ class Difference:
         self.papers = records.map(
             lambda side: merge_records(side.select("node", "context").hstack(_pick(sources, side)))
         )
-        self._citers = _sharing_nodes(corpus.records, pl.concat([records.after["row"], self._relinked()]))
+        self._citers = _sharing_nodes(
+            corpus.records, pl.concat([records.after["row"], self._relinked()])
+        ).select("row", "node", "lead")
         self._lists = corpus.lists.fetch(self._citers.after["row"])
         self._count_author_uses()
         self._nodes = {

@@ -15,7 +15,10 @@ _MINOR_WORDS = (
     "d|de|del|della|der|des|di|die|du|e|el|et|fur|l|la|le|les|und|y|zur"
 )
 _GAP = rf"(?:(?:{_MINOR_WORDS})[^a-z]+)*"
-_INITIALS = rf"^[^a-z]*{_GAP}([a-z]{{1,2}})([a-z]{{0,4}})[a-z]*(?:[^a-z]+{_GAP}([a-z])[a-z]*(?:[^a-z]+{_GAP}([a-z]))?)?"
+_INITIALS = (
+    rf"^[^a-z]*{_GAP}([a-z]{{1,2}})([a-z]{{0,4}})[a-z]*"
+    rf"(?:[^a-z]+{_GAP}([a-z])[a-z]*(?:[^a-z]+{_GAP}([a-z]))?)?"
+)
 _NUMERAL = r"[0-9]+|(?-u:\b)(?:i{2,3}|iv)(?-u:\b)"
 # Old Web of Science records cut surnames to this length.
 _SURNAME_LETTERS = 8
@@ -62,7 +65,10 @@ def numerals(text: pl.Expr) -> pl.Expr:
 
 
 def _source_keys(sources: pl.LazyFrame) -> pl.LazyFrame:
-    """`venue` is the source as spelled. `initials` is what "J ARCHAEOL SCI" shares with its full name."""
+    """`venue` is the source as spelled. `initials` is what "J ARCHAEOL SCI" shares with its full name.
+
+    That is two letters of the first main word and one of the next two, or six of a lone word, and numerals.
+    """
     name = pl.col("name")
     start, more, second, third = (pl.col("words").struct[place] for place in range(4))
     initials = start + pl.coalesce(second + third.fill_null(""), more) + numerals(name)
@@ -84,7 +90,7 @@ def cited_title(title: pl.Expr) -> pl.Expr:
 
 
 def citation_keys(works: pl.DataFrame) -> pl.DataFrame:
-    """Add the keys of the matching rules, from `author`, `initial`, `year`, `title`, `source`, `volume`, `page`."""
+    """Add the keys of the matching rules, from author, initial, year, title, source, volume and page."""
     works = with_derived(works, "source", _source_keys)
     works = with_derived(
         works, "title", lambda titles: titles.with_columns(opening=cited_title(pl.col("title")))

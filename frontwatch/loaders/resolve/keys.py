@@ -40,4 +40,4 @@ def short_id(prefix: str, hashes: pl.Series) -> pl.Series:
         quotient = rest // len(_ALPHABET)
         letters[:, place] = _ALPHABET[(rest - quotient * len(_ALPHABET)).astype(np.intp)]
         rest = quotient
-    return pl.Series(letters.view(f"S{_DIGITS + 1}").ravel(), dtype=pl.Binary).cast(pl.String)
+    return pl.Series(letters).cast(pl.List(pl.UInt8)).cast(pl.Binary).cast(pl.String)

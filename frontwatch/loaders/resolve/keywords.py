@@ -10,7 +10,7 @@ from frontwatch.ontology.normalise import normalise_keywords, readable_names
 def count_spellings(ledger: Ledger, keywords: pl.Series) -> None:
     """Enter new records' lists of keywords in the ledger of spellings."""
     counts = keywords.explode().rename("name").value_counts(name="uses")
-    counts = counts.with_columns(key=fingerprint(pl.col("name"))).drop_nulls("key")
+    counts = counts.with_columns(key=fingerprint(pl.col("name"))).drop_nulls("key").sort("key")
     new = ledger.unknown(counts).select("key", "name")
     ledger.admit(
         new.with_columns(node=normalise_keywords(new["name"]).replace("", None)),

@@ -1,6 +1,6 @@
 """Tables that are kept beside the graph, and that a load adds to without rewriting them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache, partial
 
 import numpy as np
@@ -82,6 +82,10 @@ class Ledger:
         if differs.height:
             self._altered[differs["row"].to_numpy()] = True
             self.after = _overwrite(self.after, differs)
+
+    def narrow(self, columns: Collection[str]) -> None:
+        """Let go of all but these columns."""
+        self.before, self.after = (rows.select("row", "key", *columns) for rows in (self.before, self.after))
 
     def save(self) -> Iterator[Keep]:
         if len(self._parts) >= _MOST_PARTS:

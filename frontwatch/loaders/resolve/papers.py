@@ -147,7 +147,7 @@ def describe_records(records: pl.DataFrame) -> pl.DataFrame:
             described.select("key", cited_as="ids").explode("cited_as"),
         ]
     )
-    cited_as = entries.drop_nulls().unique().group_by("key").agg("cited_as")
+    cited_as = entries.drop_nulls().unique().sort("cited_as").group_by("key").agg("cited_as")
     return described.join(cited_as, on="key", how="left", maintain_order="left").with_columns(
         key("same_title", "title", "year", pl.col("author").fill_null(0))
     )
@@ -206,7 +206,7 @@ def merge_records(records: pl.DataFrame) -> pl.DataFrame:
     merged = (
         records.filter(shared)
         .sort(pl.col("volume").is_null(), _source_rank(), -filled.cast(pl.Int32), "key")
-        .group_by("id")
+        .group_by("id", maintain_order=True)
         .agg(
             pl.col(*fields).drop_nulls().first(),
             pl.col("context").all(),

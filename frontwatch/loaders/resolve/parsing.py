@@ -2,7 +2,8 @@
 
 import polars as pl
 
-_YEAR = r"(?P<year>1[4-9][0-9]{2}|20[0-9]{2})"
+_YEARS = 1000, 2099
+_YEAR = r"(?P<year>1[0-9]{3}|20[0-9]{2})"
 _DOI = r"10\.[0-9]{4,9}/(?:[^ ()]|\([^ ()]*\))*(?:[^ ().,;\]]|\([^ ()]*\))"
 _SOURCE_IDS = {
     "pmid": r"(?:pmid:? *|pubmed\.ncbi\.nlm\.nih\.gov/)([0-9]+)",
@@ -13,23 +14,28 @@ _SOURCE_IDS = {
     "wos": r"^wos:([0-9a-z]+)$",
 }
 
-_INITIALS = r"(?:\p{Lu}\p{Ll}?\.[ -]*)+"
+_INITIALS = r"(?:\p{Lu}\p{Ll}?\.[ -]*|\p{Lu}-?)+"
 _ET_AL = r"(?:[Ee]t al\.?,? )?"
-_AFTER_COMMAS = rf"(?P<surname>[^,()]+), (?P<given>{_INITIALS}),? (?:(?:& )?[^,()]{{1,40}}, {_INITIALS},? )*"
+_AFTER_COMMAS = (
+    rf"(?P<surname>[^,()]+), (?P<given>{_INITIALS}), (?:[^,()]+, {_INITIALS}(?:, (?:Jr\.?|II+))?, )*"
+)
 _PAGE = r"(?P<page>[A-Za-z]{0,2}[0-9]+)"
 # Each style: how to tell it, then patterns for the fields. The first pattern to give a field wins.
 _PROSE_STYLES = {
     # Scopus from 2023: "Lee A., Roy B., Title, Source, 12, 3, pp. 45-67, (2020)"
     r", \([0-9]{4}\)$": (
         rf"\({_YEAR}\)$",
-        rf"^(?P<surname>[^,;]+?) (?P<given>{_INITIALS})[,;] (?:[^,;]{{1,40}} {_INITIALS}(?:, Jr\.?)?[,;] )*{_ET_AL}(?P<rest>.*)",
-        r"^(?P<surname>[^, ]+(?: [^, ]+){0,2}), (?P<given>\p{Lu}[^, ]*(?: \p{Lu}[^, ]*){0,3}), (?P<rest>.*, .*)",
+        rf"^(?P<surname>[^,;]+?) (?P<given>{_INITIALS})[,;] "
+        rf"(?:(?:[^,; ]+ ){{1,3}}{_INITIALS}(?:, Jr\.?)?[,;] )*{_ET_AL}(?P<rest>.*)",
+        # From 2025 only the first author is named, in full.
+        r"^(?P<surname>[^, ]+(?: [^, ]+){0,2}), "
+        r"(?P<given>\p{Lu}[^, ]*(?: \p{Lu}[^, ]*){0,3}), (?P<rest>.*, .*)",
         r"^(?P<rest>.*)",
     ),
     # Vancouver: "Lee A, Roy B. Title. Source. 2020;12(3):45-67"
-    r"^[^,.]+ \p{Lu}{1,3}[,.] .*\. \(?[0-9]{4}\b[^;:]*[; ] ?[0-9]+[^:]*: ?[A-Za-z]*[0-9]": (
-        rf"^(?P<surname>[^,.]+) (?P<given>\p{{Lu}}{{1,3}})(?:, [^.]*)?\. (?P<title>.+)[.?!] (?P<source>[^.]+)\. "
-        rf"\(?{_YEAR}(?:[^;:]*; ?|\) )(?P<volume>[0-9]+)[^:]*: ?{_PAGE}",
+    r"^[^,.]+ \p{Lu}{1,3}[,.] .*[. ]\(?[0-9]{4}(?:[^;:]*; ?|\) )[0-9]": (
+        r"^(?P<surname>[^,.]+) (?P<given>\p{Lu}{1,3})(?:, [^.]*)?\. (?P<title>.+?)[.?!] (?P<source>.+?)\.? "
+        rf"\(?{_YEAR}(?:[^;:]*; ?|\) )(?P<volume>[0-9]+)(?:[^:.]*: ?{_PAGE})?",
     ),
     # APA: "Lee, A., & Roy, B. (2020). Title. Source, 12(3), 45-67"
     r"\. \([0-9]{4}[a-z]?\)\. ": (
@@ -40,6 +46,7 @@ _PROSE_STYLES = {
     r"\([0-9]{4}\)": (
         rf"^(?:{_AFTER_COMMAS}{_ET_AL})?(?P<title>.*?) ?\({_YEAR}\) ?(?P<source>.*?)"
         r"(?:, (?P<volume>[0-9]+)[^,]*)?(?:, pp?\. .*|, ,.*|\. ,.*|, art\. no.*|$)",
+        r"^(?P<surname>[^,()]+), (?P<given>\p{Lu})\p{Ll}+, \(",
         rf", (?:pp?\.|art\. no\.) {_PAGE}",
     ),
 }
@@ -85,12 +92,13 @@ def _web_of_science(references: pl.LazyFrame) -> pl.LazyFrame:
     pieces = (
         mended.fill_null(pl.col("head")).str.splitn(", ", 3).struct.rename_fields(["name", "second", "rest"])
     )
+    number = second.str.to_integer(strict=False)
     not_year = pl.when(pl.col("year").is_null()).then(second)
     split = (
         references.with_columns(head=head)
         .with_columns(pieces=pieces)
         .unnest("pieces")
-        .with_columns(year=second.str.to_integer(strict=False), title=pl.lit(None, pl.String))
+        .with_columns(year=pl.when(number.is_between(*_YEARS)).then(number), title=pl.lit(None, pl.String))
         .with_columns(source=pl.concat_str(pl.lit(""), not_year, "rest", separator=", ", ignore_nulls=True))
     )
     return _cut(_cut(split, "page", _WOS_PAGE), "volume", _WOS_VOLUME).with_columns(

@@ -31,7 +31,7 @@ _CITED_NAME = r"^(.+?)(?:[ .]((?:\p{L}[ .-]+)*[^ ]+))?$"
 _SERIAL_WORDS = r"(?i)(?:journal|proceedings|bulletin|review|annals|transactions|thesis|unpub|report)"
 _HAS_DOI, _HAS_ID = 1, 2
 _YEARS_IN_PRESS = 3
-_DISTINCTIVE_TITLE = 30
+_DISTINCTIVE_TITLE, _LONGEST_NAME = 30, 50
 
 
 def reference_key(text: pl.Expr, in_table: pl.Expr) -> pl.Expr:
@@ -53,7 +53,7 @@ def _is_vague() -> pl.Expr:
         & source.str.contains(r"^(?:[^ ]+ ){4}.*\p{Ll}")
         & ~source.str.contains(_SERIAL_WORDS)
     )
-    long_title = pl.col("title").str.len_chars() >= _DISTINCTIVE_TITLE
+    long_title = pl.coalesce("title", "name").str.len_chars() >= _DISTINCTIVE_TITLE
     own_label = pl.col("in_table") & ~text.str.contains(r"(?i)^\[(?:anon|no title)")
     return doubtful & ~(titled | long_title | own_label | text.str.contains("://", literal=True)).fill_null(
         False
@@ -63,7 +63,7 @@ def _is_vague() -> pl.Expr:
 def _name_keys(names: pl.LazyFrame) -> pl.LazyFrame:
     name, parts = pl.col("name"), pl.col("parts").struct
     return (
-        names.filter(~name.str.contains(ANONYMOUS))
+        names.filter(~name.str.contains(f"{ANONYMOUS}|://"), name.str.len_chars() <= _LONGEST_NAME)
         .with_columns(parts=name.str.extract_groups(_CITED_NAME))
         .select("name", author=surname_key(parts[0]), initial=initial_key(parts[1]))
     )
@@ -99,7 +99,7 @@ def describe_references(references: pl.DataFrame) -> pl.DataFrame:
 
 
 def _match_papers(references: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
-    """Add the `paper` that each reference names, if any, the `rule` that found it, and whether it is `astray`."""
+    """Add each reference's `paper`, if any, the `rule` that found it, and whether its year is `astray`."""
     papers = records.select(
         "node", paper_doi=pl.col("doi").min().over("node"), paper_year=pl.col("year").min().over("node")
     )
