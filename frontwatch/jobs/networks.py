@@ -99,7 +99,8 @@ def _paper_network(store: Store, fronts: pl.DataFrame, first: int, last: int) ->
     ends = "source", "target"
     links = (
         store.read(statement("extract/network_similarities"), years)
-        .cast(_NEIGHBOURS)
+        # Not strict, since Neo4j gives a map's keys in any order.
+        .cast(_NEIGHBOURS, strict=False)
         .explode("neighbours")
         .unnest("neighbours")
         # A later load may have moved a paper out of the window.

@@ -19,7 +19,10 @@ RISING = ("new", "growing")
 def fronts_section(result: Result, ties: pl.DataFrame) -> Row:
     """`ties` (source, target, neighbours) counts the neighbouring papers of the newest window's fronts."""
     every = result.tables["fronts"]
-    shown = _shown(every)
+    followed = (
+        every.filter("major") if result.parameters["method"] == "paper" and every["major"].any() else every
+    )
+    shown, present = _shown(followed), newest_fronts(followed)
     panels = _panels(result, shown)
     links = rows(
         result.tables["evolution"].filter(
@@ -37,7 +40,9 @@ def fronts_section(result: Result, ties: pl.DataFrame) -> Row:
         "panels": list(panels.values()),
         "total": every.height,
         "newest": newest,
-        "newest_total": newest_fronts(every).height,
+        "newest_total": present.height,
+        "rising_total": present["state"].is_in(RISING).sum(),
+        "noun": "front" if followed is every else "major front",
         "leading": leading,
         "first_chosen": min(leading, key=lambda front: (front["state"] not in RISING, front["rank"]))["id"],
         "window": next(window for window in windows if window["start_year"] == newest[0]["start_year"]),
@@ -48,12 +53,9 @@ def fronts_section(result: Result, ties: pl.DataFrame) -> Row:
 
 
 def _shown(fronts: pl.DataFrame) -> pl.DataFrame:
-    """The largest of each recent window, oldest first. The paper's method follows its major fronts only."""
+    """The largest of each recent window, oldest first."""
     age = pl.col("start_year").rank("dense", descending=True)
-    followed = fronts.filter(pl.col("major") | pl.col("event").is_not_null())
-    recent = (followed if followed.height else fronts).filter(
-        age <= MOST_WINDOWS, pl.col("rank") <= MOST_NEWEST
-    )
+    recent = fronts.filter(age <= MOST_WINDOWS, pl.col("rank") <= MOST_NEWEST)
     return (
         recent.sort(age > 1, "rank", age)
         .head(MOST_FRONTS)

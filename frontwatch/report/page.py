@@ -73,6 +73,8 @@ def _templates() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        # Each template runs once, so optimising it costs more time than it saves.
+        optimized=False,
     )
     templates.filters |= {"doi_url": doi_url, **wording.FILTERS}
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
