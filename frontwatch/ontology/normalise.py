@@ -92,7 +92,7 @@ def readable_names(uses: pl.DataFrame) -> pl.DataFrame:
         .with_columns(
             capitals=spelling == spelling.str.to_uppercase(), small=spelling.str.contains(r"^\p{Ll}")
         )
-        .with_columns(shouts=shouts, plain=small & is_common)
+        .with_columns(shouts=shouts, plain=small & is_word & is_common)
         .sort("shouts", "plain", "papers", "spelling", descending=[False, True, True, True])
         .unique("id", keep="first")
         .select("id", name=pl.when("shouts").then(quiet).otherwise(spelling))
