@@ -148,7 +148,7 @@ class _Load:
             "records loaded before": self._read - self._new,
             "records merged": self._merged(),
         }
-        counts = [(what, count, None) for what, count in work.items()]
+        counts: list[tuple[str, int, int | None]] = [(what, count, None) for what, count in work.items()]
         counts += [(what, self._added(what), total) for what, total in self._summary.totals.items()]
         tables = {
             "counts": pl.DataFrame(counts, ["what", "this_load", "in_store"], orient="row"),

@@ -19,7 +19,7 @@ _HAS = {
     "with_abstract": pl.col("abstract").is_not_null(),
     "references_left_out": ~pl.col("cites") & (pl.col("stated_references") > 0),
 }
-_COUNTED = {
+_COUNTED: dict[Node | Link, str] = {
     schema.PAPER: "papers",
     schema.REFERENCE: "outside works",
     schema.AUTHOR: "authors",
