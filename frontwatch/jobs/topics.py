@@ -93,7 +93,9 @@ def rule_changes(store: Store, rules: Rules) -> TopicUpdate:
             rows = ledger.rows(["id", "year", "context", "keywords"], tagged_year().is_between(first, last))
             span = {"first": first, "last": last, "undated": NEVER - 1}
             texts = store.read(statement("extract/paper_texts"), span).cast(_TEXT)
-            yield _only_text_to_read(pl.concat(rows).join(texts, on="id"), spellings, rules)
+            yield _only_text_to_read(
+                pl.concat(rows).join(texts, on="id", maintain_order="left"), spellings, rules
+            )
 
     if not rules.has_ontology:
         small = _while_small(index)
@@ -194,7 +196,9 @@ def _vocabulary_changes(before: Vocabulary, after: Vocabulary, counts: pl.DataFr
         yield Remove(TOPIC, gone.select("id"))
     if altered.height:
         yield Put(TOPIC, altered.sort("id"))
-    yield from (Keep(_COUNTS, counts), Keep(_TERMS, after.terms), Keep(_TOPICS, after.topics))
+    yield Keep(_COUNTS, counts.sort("id", "origin", "spelling", "year"))
+    yield Keep(_TERMS, after.terms.sort("term"))
+    yield Keep(_TOPICS, after.topics.sort("id"))
 
 
 def _affected(ledger: Ledger, differences: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:

@@ -9,6 +9,7 @@ from frontwatch.jobs import topics as topics_job
 from frontwatch.jobs.ontology import load_ontology, load_thesaurus, remove_ontology
 from frontwatch.ontology import vocabulary
 from frontwatch.store import open_store
+from frontwatch.store.contents import graph_contents
 from tests.topics.graph import flat_ontology, paper, put, tags, topics, write
 
 WORDS = ["salt", "glaze", "Glazes", "kiln", "tin", "slip", "ware", "system"]
@@ -79,6 +80,12 @@ def test_the_ontology_and_the_thesaurus_may_come_before_or_after(store, other, t
     load_thesaurus(other, thesaurus)
     put(other, papers[70:])
     assert_same(store, other)
+
+
+def test_the_same_load_keeps_the_same_tables(embedded_store, other):
+    for each in (embedded_store, other):
+        put(each, random_papers(6))
+    assert graph_contents(embedded_store) == graph_contents(other)
 
 
 def test_an_ontology_leaves_nothing_behind(embedded_store, other, tmp_path):
