@@ -7,6 +7,7 @@ Stores that the folder STORES lacks are loaded from FRONTWATCH_TEST_DATA (defaul
 
 import os
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -49,7 +50,9 @@ def measure(store):
     show("Means over the years", means)
     yearly = tables["years"].with_columns(score=pair(10))
     show("Precision / recall at 0.1", yearly.pivot("method", index=["year", "debutants"], values="score"))
-    show("ACPM's margin over the best null", tables["skill"].filter(method="augur").drop("method"))
+    show(
+        "ACPM's margin over the best null", tables["skill"].filter(pl.col("method").str.starts_with("augur"))
+    )
     show("Enhancement strategies", tables["strategies"].filter(method="augur", threshold=0.1))
     for name in ("development", "ancestor_pace"):
         show(name, tables[name].filter(method="augur"), ".3g")
@@ -59,17 +62,24 @@ def measure(store):
     show(study.headline, study.tables["tests"], ".3g")
 
 
-def main(folder, *names):
+@contextmanager
+def loaded_store(folder, name):
+    """The store of one of the CORPORA, loaded into `folder` unless it is there."""
     Path(folder).mkdir(parents=True, exist_ok=True)
+    papers, ontology = CORPORA[name]
+    path = Path(folder, f"{name}.lbdb")
+    is_new = not path.exists()
+    with frontwatch.open_store(path) as store:
+        if is_new and ontology:
+            frontwatch.load_ontology(store, DATA / ontology)
+        if is_new:
+            frontwatch.load(store, [DATA / papers])
+        yield store
+
+
+def main(folder, *names):
     for name in names or CORPORA:
-        papers, ontology = CORPORA[name]
-        path = Path(folder, f"{name}.lbdb")
-        is_new = not path.exists()
-        with frontwatch.open_store(path) as store:
-            if is_new and ontology:
-                frontwatch.load_ontology(store, DATA / ontology)
-            if is_new:
-                frontwatch.load(store, [DATA / papers])
+        with loaded_store(folder, name) as store:
             print(f"\n## {name}\n")
             measure(store)
 

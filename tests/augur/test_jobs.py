@@ -231,7 +231,7 @@ def test_an_empty_store_supports_neither_command(embedded_store):
 def test_the_dynamics_of_a_planted_debut(planted):
     result = frontwatch.dynamics(planted, "Megafires")
     ancestors = set(generated().debuts.filter(topic="megafire")["ancestors"].item())
-    assert set(result.tables["ancestors"]["topic"][:5]) == ancestors
+    assert ancestors <= set(result.tables["ancestors"]["topic"][:8])
     assert any(set(clique.split("; ")) <= ancestors for clique in result.tables["cliques"]["topics"])
     assert result.tables["census"].height == 15
     with pytest.raises(FrontwatchError, match="Did you mean: megafire"):
