@@ -53,7 +53,7 @@ def burst_gains(counts: Floats, totals: Floats, ratio: float) -> Floats:
 
 
 def cheapest_states(gains: Floats, entry_costs: Floats) -> Mask:
-    """Viterbi for all rows at once: where each is in a burst, if entering one has a cost and leaving has none."""
+    """Viterbi for all rows at once: where each is in a burst, if entering one costs and leaving is free."""
     # Only the lead of the best path that ends in a burst over the best that does not need be kept.
     leads, lead = np.empty(gains.shape), np.full(len(gains), -np.inf)
     for batch in range(gains.shape[1]):

@@ -43,10 +43,10 @@ def forecast(
     scheduler: str | None = None,
     **options: Any,
 ) -> Result:
-    """Forecast from the end of `year`, by default the last complete one, and write the forecast into the graph.
+    """Forecast from the end of `year`, by default the last complete one, and write it into the graph.
 
     It replaces any forecast of the same year and method. Papers after `year` have no effect on it.
-    `options` are those of `ForecastSettings`, `AugurSettings` and `BurstSettings`, such as `horizon` and `seed`.
+    `options` are those of `ForecastSettings`, `AugurSettings` and `BurstSettings`, such as `horizon`.
     """
     check_method(method)
     settings, augur, bursts = settings_from(options)
@@ -55,8 +55,8 @@ def forecast(
         year = last_year if year is None else year
         if year > last_year:
             raise FrontwatchError(
-                f"--year {year} is after the last complete year, {last_year}. A forecast is made from the end of "
-                f"a year: choose {last_year} or earlier, or say with --last-year that a later one is complete."
+                f"--year {year} is after the last complete year, {last_year}. A forecast starts at the end "
+                f"of a year: choose {last_year} or earlier, or name a later complete year with --last-year."
             )
         source = read_topics(store, topics, citations=True)
         own = method in OWN_METHODS
@@ -92,7 +92,7 @@ def _bursts(store: Store, snapshot: Snapshot, settings: BurstSettings) -> pl.Dat
     labels = works.select(
         "id", label=pl.when("loaded").then(pl.lit(PAPER.name)).otherwise(pl.lit(REFERENCE.name))
     )
-    heaviest = tables.work_bursts(snapshot, works, citers, settings).head(tables.MOST_BURSTS)
+    heaviest = tables.heaviest_bursts(tables.work_bursts(snapshot, works, citers, settings), snapshot.year)
     return pl.concat([found, heaviest.join(labels, on="id", maintain_order="left")])
 
 

@@ -1,1 +1,1 @@
-"""Forecasts that learn from a corpus's own past, and their track record against forecasts with no foresight."""
+"""Forecasts that learn from a corpus's own past, and their track record against nulls."""

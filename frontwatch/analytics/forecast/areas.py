@@ -23,7 +23,8 @@ from frontwatch.analytics.forecast.pairs import NO_TOPIC, PairPapers, padded, un
 from frontwatch.analytics.forecast.regression import settled
 from frontwatch.analytics.topic_corpus import Floats, Integers
 
-_MOST_JACCARD, _MOST_SHARED_PAPERS = 0.5, 0.6
+# An area may share this much of its topics with any better one, and of its recent papers with all of them.
+_MOST_JACCARD, _MOST_COVERED = 0.5, 0.5
 # One topic may be in this part of the areas at most, so that the list is not one finding many times over.
 _MOST_USES = 1 / 3
 _SHORTLIST_PER_AREA = 40
@@ -32,7 +33,7 @@ _SURGE_PENALTY = 1.0
 
 
 def converging_areas(context: Context, topics: Cases, topic_rates: Floats | None) -> Cases:
-    """The best distinct groups of rising topics, if each topic takes its share `topic_rates` of the papers ahead."""
+    """The best distinct groups of rising topics, if each topic takes its given share of the papers ahead."""
     snapshot = context.snapshot
     groups, prospects = convergences(context, topics, topic_rates)
     best = np.argsort(-prospects, kind="stable")[: _SHORTLIST_PER_AREA * snapshot.settings.areas]
@@ -55,23 +56,19 @@ def growth_at(cases: Cases, rates: Floats) -> Floats:
 
 
 def choose_distinct(snapshot: Snapshot, areas: list[Integers], scores: Floats) -> Integers:
-    """The places of the best areas, passing over any that shares too many topics or recent papers with better ones."""
+    """The places of the best areas, less any that shares too many topics or papers with better ones."""
     order = np.argsort(-scores, kind="stable").tolist()
     papers = _recent_papers(snapshot, [areas[place] for place in order])
-    chosen: dict[int, tuple[set[int], set[int]]] = {}
+    chosen: dict[int, set[int]] = {}
     uses: Counter[int] = Counter()
     used_up: set[int] = set()
-    for place, found in zip(order, papers, strict=True):
+    covered = np.zeros(int(snapshot.recent_papers), bool)
+    for place, own in zip(order, papers, strict=True):
         topics = set(areas[place].tolist())
-        if topics & used_up:
+        if topics & used_up or covered[own].sum() > _MOST_COVERED * len(own):
             continue
-        own = set(found.tolist())
-        if all(
-            len(topics & others) <= _MOST_JACCARD * len(topics | others)
-            and len(own & theirs) <= _MOST_SHARED_PAPERS * min(len(own), len(theirs))
-            for others, theirs in chosen.values()
-        ):
-            chosen[place] = topics, own
+        if all(len(topics & others) <= _MOST_JACCARD * len(topics | others) for others in chosen.values()):
+            chosen[place], covered[own] = topics, True
             uses.update(topics)
             used_up |= {topic for topic in topics if uses[topic] >= _MOST_USES * snapshot.settings.areas}
             if len(chosen) == snapshot.settings.areas:

@@ -18,8 +18,8 @@ from frontwatch.analytics.topic_corpus import Floats, Integers
 _DEEPEST_DIP = 2 / 3
 _SEEDS, _POOL = 150, 40
 _FEWEST_TOPICS, _MOST_TOPICS = 3, 12
-# A topic on more of the recent papers than this is the field itself.
-_LARGEST_SHARE = 0.25
+# A topic on more of the recent papers than this is a field, not part of an area.
+_LARGEST_SHARE, _MOST_PAPERS = 0.25, 20_000
 _RISE_POWER = 5
 # A new member must have shared a paper with at least this part of the others, and shun none.
 _ACQUAINTANCE = 0.2
@@ -29,13 +29,13 @@ _SURGE_PAPERS, _LEAST_SURGE, _SURGE_LINKS, _MOST_SURGES = 2, 0.5, 10, 100
 
 
 def surges(snapshot: Snapshot) -> list[Integers]:
-    """Communities whose links have already risen together: ACPM, with each link's excess of papers as its pace.
+    """Communities whose links have already risen together: ACPM, with a link's excess of papers as pace.
 
     The excess over the link's usual share is in standard deviations, so that a small count has to rise more.
     """
     history = snapshot.history
     recent = history.link_years @ snapshot.recent
-    busy = np.flatnonzero(recent >= _SURGE_PAPERS)
+    busy = np.flatnonzero((recent >= _SURGE_PAPERS) & snapshot.links_known)
     usual = (
         history.link_years[busy]
         @ snapshot.so_far
@@ -71,7 +71,7 @@ def convergences(context: Context, topics: Cases, topic_rates: Floats | None) ->
 def _pools(context: Context, topics: Cases, rates: Floats) -> Integers:
     """The topics expected to rise most, each followed by its closest rising neighbours."""
     papers = context.snapshot.recent_papers
-    usable = topics[(topics.recent > 0) & (topics.recent <= _LARGEST_SHARE * papers)]
+    usable = topics[(topics.recent > 0) & (topics.recent <= min(_LARGEST_SHARE * papers, _MOST_PAPERS))]
     rise = np.zeros(len(rates))
     rise[usable.units] = (
         rates[usable.units] * papers / (np.maximum(usable.recent, usable.stationary_rate * papers) + 1)
@@ -89,7 +89,7 @@ def _pools(context: Context, topics: Cases, rates: Floats) -> Integers:
 
 
 def _grow(pools: Integers, pairs: PairPapers, settings: ForecastSettings) -> tuple[Integers, Floats]:
-    """Add to each seed, one at a time, the topic of its pool that gives the best prospect. Each stage is a group."""
+    """Add to each seed, one by one, the topic of its pool with the best prospect. Each stage is a group."""
     measures = np.stack(
         [pairs.recent, pairs.earlier, pairs.stationary, pairs.expected, pairs.met, pairs.shun, pairs.affinity]
     )

@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from frontwatch.analytics.forecast.history import FLOOR, Snapshot
+from frontwatch.analytics.forecast.history import Snapshot
 from frontwatch.analytics.topic_corpus import Floats, Integers, rows_of
 
 # No two topics are so far apart that they cannot meet.
@@ -26,10 +26,10 @@ class Context:
     def network(self, weights: Floats) -> sparse.csr_array:
         """Topics x topics, symmetric: shared papers, summed over the years with these weights."""
         history = self.snapshot.history
-        shared, known = history.link_years @ weights, self.snapshot.topic_papers >= FLOOR
-        kept = np.flatnonzero((shared > 0) & known[history.source] & known[history.target])
-        bounds = np.searchsorted(history.source[kept], np.arange(len(known) + 1))
-        above = sparse.csr_array((shared[kept], history.target[kept], bounds), (len(known), len(known)))
+        shared, topics = history.link_years @ weights, len(history.topics)
+        kept = np.flatnonzero((shared > 0) & self.snapshot.links_known)
+        bounds = np.searchsorted(history.source[kept], np.arange(topics + 1))
+        above = sparse.csr_array((shared[kept], history.target[kept], bounds), (topics, topics))
         return above + above.T
 
     @cached_property
@@ -101,7 +101,7 @@ def _row_products(
     scratch: Floats,
     products: Floats,
 ) -> None:
-    """Dot products of pairs of sparse rows. `scratch` holds the first row for as long as it stays the same."""
+    """Dot products of pairs of sparse rows. `scratch` holds the first row while it stays the same."""
     held = -1
     for pair in order:
         if one[pair] != held:

@@ -121,7 +121,7 @@ class Cases:
 
 @dataclass(frozen=True, eq=False)
 class GrowthModel:
-    """Learns from `lessons`, whose outcomes must be cut to what is known. With none it extrapolates the trend.
+    """Learns from `lessons`, with outcomes cut to what is known. With none it extrapolates the trend.
 
     A `time_blind` model sees only what would be the same with the years in any order. It is a null.
     """
@@ -131,7 +131,7 @@ class GrowthModel:
 
     @classmethod
     def at(cls, year: int, cases: Mapping[int, Cases], time_blind: bool = False) -> GrowthModel:
-        """The model that could be had at the end of `year`. The latest lessons have one or two years of outcome."""
+        """The model at the end of `year`. Its latest lessons have only the first years of their outcome."""
         memory = cases[year].moment.settings.memory
         lessons = [cases[each].sample.known_by(year) for each in range(year - memory, year) if each in cases]
         return cls([lesson for lesson in lessons if len(lesson) and _exposure(lesson)], time_blind)

@@ -12,7 +12,7 @@ from scipy import sparse
 from frontwatch.analytics.area_measures import papers_in_areas
 from frontwatch.analytics.forecast.moment import Moment
 from frontwatch.analytics.forecast.settings import ForecastSettings
-from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus, TopicNetwork, rows_of
+from frontwatch.analytics.topic_corpus import Floats, Integers, Mask, TopicCorpus, TopicNetwork, rows_of
 
 # A topic or link with fewer papers than this is an accident, and is not forecast.
 FLOOR = 3
@@ -23,7 +23,7 @@ _MOST_YEARS = 60
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """Counts by year for the topics that reach `FLOOR` papers. They are renumbered by their place in `topics`.
+    """Counts by year for the topics that reach `FLOOR` papers, renumbered by their place in `topics`.
 
     `tags` and `pairs` count what all of a year's papers carry. Rates are measured against them, so that
     a change in how many keywords papers have does not pass for a trend.
@@ -146,6 +146,12 @@ class Snapshot(Moment):
         return self.history.topic_years @ self.so_far
 
     @cached_property
+    def links_known(self) -> Mask:
+        """The links of topics that had reached `FLOOR` by now. That others will is not yet to be known."""
+        known = self.topic_papers >= FLOOR
+        return np.asarray(known[self.history.source] & known[self.history.target])
+
+    @cached_property
     def topic_rates(self) -> Floats:
         """Each topic's share of papers over the whole history."""
         return self.topic_papers / (self.so_far @ self.topic_exposure)
@@ -161,7 +167,7 @@ class Snapshot(Moment):
 
     @cached_property
     def crowding(self) -> float:
-        """The lift of two unrelated topics. It is 1 only if the number of tags on a paper is as chance has it."""
+        """The lift of two unrelated topics. It is 1 only if papers' numbers of tags vary as by chance."""
         tags, pairs = self.recent @ self.history.tags, self.recent @ self.history.pairs
         return float(2 * pairs * self.recent_papers / tags**2)
 
@@ -178,7 +184,7 @@ class Snapshot(Moment):
 
 
 def log_ratio(observed: Floats, expected: Floats, shrinkage: float) -> Floats:
-    """The log of observed over expected, drawn toward zero as if `shrinkage` more papers had been as expected."""
+    """The log of observed over expected, shrunk as if `shrinkage` more papers had been as expected."""
     return np.asarray(np.log((observed + shrinkage) / (expected + shrinkage)))
 
 

@@ -40,7 +40,7 @@ class Strangers:
 
 
 def sampled_strangers(context: Context, rates: Floats) -> Strangers:
-    """A sample of the pairs that met within the horizon and of those that did not, which leaves AUC unbiased."""
+    """Samples of the pairs that met within the horizon and of those that did not; AUC is not biased."""
     snapshot, history = context.snapshot, context.snapshot.history
     established = _established(snapshot)
     eligible = np.zeros(len(history.topics), bool)

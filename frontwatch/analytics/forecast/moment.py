@@ -15,7 +15,7 @@ from frontwatch.analytics.topic_corpus import Floats, Integers, Mask
 class Moment:
     """The end of `year`, in a history of `years` with so many `papers` each.
 
-    Every weighting that it offers gives later years nothing, so what is summed with one was known at the time.
+    Its weightings give later years nothing, so what is summed with one was known at the time.
     """
 
     year: int
@@ -73,7 +73,7 @@ class Moment:
         return np.asarray((counts @ self.recent + 1) / (counts @ self.earlier * scale + 1))
 
     def is_emerging(self, counts: Floats) -> Mask:
-        """From papers in each year: whether there are enough recent ones, and no smaller a share than before."""
+        """From papers in each year: whether the recent ones are enough, and their share has not fallen."""
         recent, earlier = counts @ self.recent, counts @ self.earlier
         holds_share = recent * self.earlier_papers >= earlier * self.recent_papers
         return np.asarray((recent >= self.settings.fewest_papers) & holds_share)

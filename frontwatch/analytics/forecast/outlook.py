@@ -1,4 +1,4 @@
-"""A year's forecast by any method, with its track record, and the choice of method that the record supports."""
+"""A year's forecast by any method, with its track record, and the choice of a method."""
 
 from __future__ import annotations
 
@@ -19,15 +19,22 @@ from frontwatch.analytics.augur.settings import AugurSettings
 from frontwatch.analytics.forecast.history import SPAN, History, Snapshot
 from frontwatch.analytics.forecast.rolling import Rolling, published_trial, track_years
 from frontwatch.analytics.forecast.settings import OWN_METHODS, ForecastSettings, check_method
-from frontwatch.analytics.forecast.track_record import AREAS, Trial, track_record, yearly_scores
+from frontwatch.analytics.forecast.track_record import (
+    AREAS,
+    FEWEST_YEARS,
+    Trial,
+    clearly_better,
+    track_record,
+    yearly_scores,
+)
 from frontwatch.analytics.topic_corpus import Floats, Integers, Mask, TopicCorpus
-from frontwatch.errors import NotEnoughDataError
+from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.executor import run_each
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Topics, or pairs of them, by their numbers in the corpus, with a probability and recent papers for each."""
+    """Topics or pairs, by their numbers in the corpus, each with a probability and its recent papers."""
 
     topics: Integers = field(default_factory=lambda: np.zeros((0, 2), np.intp))
     chances: Floats = field(default_factory=lambda: np.zeros(0))
@@ -81,8 +88,8 @@ def look_ahead(
 ) -> Outlook:
     """The forecast at the end of `year`, on which no later paper has any effect.
 
-    "auto" is the learned model where its areas have beaten every null. Where they have not, it is whichever
-    of that model and the plain trend has done better, and with no record to tell by, the trend.
+    "auto" is the learned model, unless that has not beaten the nulls and the plain trend has clearly done
+    better, or there is no record to tell by.
     """
     check_method(method)
     history = _history(corpus, year, settings)
@@ -91,12 +98,13 @@ def look_ahead(
     own: Callable[[str], Outlook] = partial(_own, history, settings, augur, executor)
     if method != "auto":
         return own(method)
-    if not settings.memory or len(track_years(history, settings)) < 3:
+    if not settings.memory or len(track_years(history, settings)) < FEWEST_YEARS:
         return own("trend")
     learned = own("learned")
     if learned.beats_null:
         return learned
-    return max(own("trend"), learned, key=lambda each: each.area_record["score"] if each.area_record else 0)
+    trend = own("trend")
+    return trend if clearly_better(trend.yearly_scores, learned.yearly_scores) else learned
 
 
 def _history(corpus: TopicCorpus, year: int, settings: ForecastSettings) -> History:
@@ -106,6 +114,8 @@ def _history(corpus: TopicCorpus, year: int, settings: ForecastSettings) -> Hist
             f"A forecast needs at least five years of papers with topics, and up to {year} there "
             f"{'is' if len(years) == 1 else 'are'} {len(years)}. Load more years, or choose a later --year."
         )
+    if year > corpus.last_year:
+        raise FrontwatchError(f"There are no papers of {year}. Choose {corpus.last_year} or earlier.")
     history = History.of(corpus, year)
     if not history.at(year, settings).recent @ history.pairs:
         raise NotEnoughDataError(

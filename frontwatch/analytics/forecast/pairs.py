@@ -22,9 +22,9 @@ _FADE = 0.3
 class PairPapers:
     """Measures of the pairs within groups of topics. `places` (groups x topics x topics) points into each.
 
-    Papers are scaled to the size of the corpus in the recent years: `stationary` ones are what the two topics'
-    whole history suggests, and `expected` ones what their forecasts do. `affinity` is the log of their lift
-    over that of unrelated topics. Two topics `shun` each other if they share clearly fewer papers than by chance.
+    Papers are scaled to the recent size of the corpus: `stationary` ones are what the two topics' whole
+    history suggests, and `expected` ones what their forecasts do. `affinity` is the log of their lift over
+    that of unrelated topics. Two topics `shun` each other if they share clearly fewer papers than by chance.
     """
 
     places: Integers
@@ -72,7 +72,7 @@ class PairPapers:
 
 
 def _distinct_pairs(groups: Integers) -> tuple[Integers, Integers, Integers]:
-    """The two ends of each pair that some group has, and each group's places among them. A non-pair's is -1."""
+    """The ends of each pair that some group has, and each group's places among them, or -1 for no pair."""
     topics, local = np.unique(groups, return_inverse=True)
     cells = local[:, :, None] * len(topics) + local[:, None, :]
     used = np.zeros((len(topics), len(topics)), bool)

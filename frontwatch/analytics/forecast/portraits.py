@@ -63,7 +63,7 @@ class Portrait:
         corpus = self.snapshot.history.corpus
         inside = corpus.tags[self.recent if len(self.recent) else self.papers][:, self.topics].sum(axis=0)
         everywhere = np.diff(corpus.papers_of_topics.indptr)[self.topics]
-        merit = inside * np.log1p(len(corpus.years) / everywhere) * np.sqrt(self.topic_growth)
+        merit = np.sqrt(inside / everywhere) * self.topic_growth
         return self.topics[np.argsort(-merit.round(9), kind="stable")]
 
     def reasons(self) -> list[str]:
@@ -96,7 +96,7 @@ class Portrait:
 
 
 def distinct_names(portraits: Sequence[Portrait]) -> list[str]:
-    """Each area's leading topics, less any whose words add nothing, and as many more as tell it from the others."""
+    """Each area's leading topics, less any whose words add nothing, and more if it takes them to differ."""
     names: dict[frozenset[int] | int, str] = {}
     for place, portrait in enumerate(portraits):
         corpus, named, words = portrait.snapshot.history.corpus, [], []
@@ -118,7 +118,7 @@ def distinct_names(portraits: Sequence[Portrait]) -> list[str]:
 def rising_phrases(
     snapshot: Snapshot, portraits: Sequence[Portrait], titles: pl.Series, known: pl.Series
 ) -> list[str]:
-    """For each area, the phrases of its recent papers that are not `known` and are spreading among its topics.
+    """For each area, the phrases of its recent papers that are not `known` and are spreading on its topics.
 
     A phrase needs two recent titles on those topics, and twice the share that it had of their earlier titles.
     `titles` has a place for every paper of the corpus.

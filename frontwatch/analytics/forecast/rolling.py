@@ -36,8 +36,8 @@ from frontwatch.executor import run_each
 Kind = Literal["topics", "links", "converging", "surging"]
 _AREA_KINDS: tuple[Kind, ...] = ("converging", "surging")
 _MOST_LINKS_FORECAST = 100_000
-# A surge rests on more papers than a convergence, so this part of the list is kept for those that will clearly grow.
-_SURGE_PLACES, _CLEAR_GROWTH = 0.25, 1.1
+# Surges rest on more papers than convergences, so this part of the list is kept for any expected to grow.
+_SURGE_PLACES = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +94,7 @@ class Rolling:
             columns[0][0]
         )
         priority = expected.copy()
-        priority[surges[expected[surges] >= _CLEAR_GROWTH]] += expected.max(initial=0)
+        priority[surges[expected[surges] >= 1]] += expected.max(initial=0)
         chosen = choose_distinct(self.history.at(year, self.settings), topics, priority)
         chosen = chosen[np.argsort(-expected[chosen], kind="stable")]
         in_corpus = self.history.numbers_in_corpus([topics[place] for place in chosen])

@@ -22,7 +22,7 @@ class ForecastSettings:
     Its track record has the `track_years` latest forecasts whose outcome is known, with `areas` areas each.
     A published method may find many more, of which `listed` are kept.
     An area, a doubling and a topic that may meet another all need `fewest_papers` papers.
-    A topic joins an area only if it shares `cohesion` times as many papers with the others as chance would give.
+    A topic joins an area only if it shares papers with the others at `cohesion` times the chance rate.
     """
 
     horizon: int = 3
@@ -49,7 +49,7 @@ class ForecastSettings:
 
 @dataclass(frozen=True)
 class BurstSettings:
-    """A burst runs at `burst_ratio` times the usual rate, and entering one costs `burst_gamma` times the log of the years.
+    """A burst runs at `burst_ratio` times the usual rate, and entering one costs `burst_gamma` × log(years).
 
     Only topics and works with `burst_papers` papers or citations are looked at.
     """

@@ -35,7 +35,7 @@ def forecast_table(
     year: int | None = None,
     **options: Any,
 ) -> Result:
-    """Forecast from a table with `year` and `keywords`, and any of `id`, `title`, `doi`, `authors`, `references`.
+    """Forecast from a table with `year` and `keywords`, and any other columns of a plain table.
 
     No store is needed. Keywords and authors are taken as written, and only topics have bursts.
     `options` are those of `forecast`.
@@ -75,7 +75,7 @@ def summarise(
 ) -> Result:
     """The result of asking for `method`. `papers` has id, title and doi; `known_terms` are no new phrases."""
     year, settings = outlook.snapshot.year, outlook.snapshot.settings
-    notes = tables.track_notes(outlook)
+    notes = tables.track_notes(outlook, method)
     if len(outlook.areas) > settings.listed:
         notes.append(
             f"The first {settings.listed:,} of {len(outlook.areas):,} areas are kept; --listed changes that."
@@ -86,7 +86,7 @@ def summarise(
         tables={
             **tables.area_tables(outlook, f"{year}:{method}", papers, known_terms, augur.span),
             **tables.ranking_tables(outlook),
-            "bursts": found_bursts.filter(pl.int_range(pl.len()).over("kind") < tables.MOST_BURSTS),
+            "bursts": tables.heaviest_bursts(found_bursts, year),
             **tables.record_tables(outlook),
         },
         notes=tuple(notes),

@@ -17,7 +17,7 @@ from frontwatch.analytics.forecast.settings import BurstSettings
 from frontwatch.analytics.forecast.track_record import AREAS, calibration
 from frontwatch.analytics.topic_corpus import Integers, TopicCorpus, numbers_of
 
-MOST_LISTED, MOST_BURSTS = 100, 500
+_MOST_LISTED, _MOST_BURSTS = 100, 250
 _MOST_AREA_LINKS, _CHARTED_YEARS = 100, 20
 _AREA_DETAILS: dict[str, dict[str, type]] = {
     "area_topics": {"topic_id": str, "topic": str},
@@ -31,36 +31,45 @@ _AREA_DETAILS: dict[str, dict[str, type]] = {
 
 
 def headline(outlook: Outlook, asked: str) -> str:
-    """Whether this method's areas have beaten the best null on this corpus, in one line."""
+    """Whether such forecasts have beaten the best null on this corpus, in one plain sentence."""
     year, record = outlook.snapshot.year, outlook.area_record
-    subject = f"Forecast from {year} by '{outlook.method}'"
-    if not len(outlook.areas):
-        subject += " (no area found)"
+    subject = (
+        f"This forecast from {year}"
+        if len(outlook.areas)
+        else f"This forecast from {year} finds no area, and"
+    )
     if record is None:
-        fallback = ", or to learn from, so trends are extrapolated" if asked == "auto" else ""
-        return f"{subject}: the history is too short or too thin for a track record{fallback}. Skill is unproven."
+        fallback = ", so recent trends are simply carried forward" if asked == "auto" else ""
+        return f"{subject} has no proven skill: the history is too short or too thin to test it on{fallback}."
     figures = (
-        f"its top areas grew ×{record['score']:.2f} against ×{record['null_score']:.2f} for {record['best_null']} "
-        f"(margin {record['skill']:+.2f}, 95% interval {record['low']:+.2f} to {record['high']:+.2f})"
+        f"in {record['years']} past years its top areas went on to {record['score']:.2f} times their share, "
+        f"against {record['null_score']:.2f} for the best forecast with no foresight"
     )
     if outlook.beats_null:
-        return f"{subject} beats the best null: in {record['years']} backtests {figures}."
-    best = " No method tried does; this one did best." if asked == "auto" else ""
-    return f"{subject} does not beat the best null: in {record['years']} backtests {figures}.{best}"
+        return f"{subject} has a record of beating the null here: {figures}."
+    within_chance = ", which may be chance" if record["skill"] > 0 else ""
+    return f"{subject} does not beat the null here: {figures}{within_chance}."
 
 
-def track_notes(outlook: Outlook) -> list[str]:
-    """Which of the other lists have no proven skill."""
-    unproven = outlook.track_record.filter(pl.col("task") != AREAS, pl.col("low").fill_null(0) <= 0)["task"]
-    return (
-        [f"No margin over the best null is proven here for: {', '.join(unproven)}."] if len(unproven) else []
-    )
+def track_notes(outlook: Outlook, asked: str) -> list[str]:
+    """The method used, the interval behind the headline, and the other lists that have no proven skill."""
+    notes, record = [], outlook.area_record
+    if record is not None:
+        chosen = ", and no other did clearly better" if asked == "auto" and not outlook.beats_null else ""
+        notes.append(
+            f"The method is {outlook.method}{chosen}. Its margin over the best null, {record['best_null']}, "
+            f"is {record['skill']:+.2f} (95% interval {record['low']:+.2f} to {record['high']:+.2f})."
+        )
+    others = outlook.track_record.filter(pl.col("task") != AREAS)
+    if unproven := others.filter(pl.col("low").fill_null(0) <= 0)["task"].to_list():
+        notes.append(f"No margin over the best null is proven here for: {', '.join(unproven)}.")
+    return notes
 
 
 def area_tables(
     outlook: Outlook, prefix: str, papers: pl.DataFrame, known_terms: pl.Series, span: int
 ) -> dict[str, pl.DataFrame]:
-    """`areas` and its details. `papers` has the id, title and doi of recent papers; area ids start with `prefix`."""
+    """`areas`, with ids after `prefix`, and their details. `papers` has recent papers' id, title and doi."""
     snapshot, corpus = outlook.snapshot, outlook.snapshot.history.corpus
     count = min(len(outlook.areas), snapshot.settings.listed)
     portraits = Portrait.of_each(snapshot, outlook.areas.topics[:count])
@@ -138,7 +147,7 @@ def ranking_tables(outlook: Outlook) -> dict[str, pl.DataFrame]:
     corpus = outlook.snapshot.history.corpus
 
     def table(ranking: Ranking, ends: dict[str, str], chance: str) -> pl.DataFrame:
-        best = ranking.best(MOST_LISTED)
+        best = ranking.best(_MOST_LISTED)
         topics = ranking.topics[best].T
         columns = {
             **{id: corpus.topic_ids.gather(topics[end]) for end, id in enumerate(ends)},
@@ -179,7 +188,7 @@ def work_bursts(
 ) -> pl.DataFrame:
     """Every burst of a cited work, heaviest first.
 
-    `works` has id, name, year and `cited_in`, the year of each citation. `citers` has each year's citing papers.
+    `works` has id, name, year and `cited_in`, the year of each citation. `citers` has year and papers.
     """
     first, years = int(snapshot.history.years[0]), len(snapshot.history.years)
     works = works.sort("id")
@@ -195,6 +204,11 @@ def work_bursts(
     since = works.select(pl.min_horizontal(pl.col("year").cast(pl.Int64), cited_in.list.min())).to_series()
     listed = works.select(pl.col("id", "name").cast(str))
     return _burst_table("work", listed, find_bursts(counts, totals, places(since), settings), first)
+
+
+def heaviest_bursts(bursts: pl.DataFrame, year: int) -> pl.DataFrame:
+    """Of each kind, the first of those that are still going on in `year`, and of those that are over."""
+    return bursts.filter(pl.int_range(pl.len()).over("kind", pl.col("end_year") == year) < _MOST_BURSTS)
 
 
 def _burst_table(kind: str, listed: pl.DataFrame, bursts: pl.DataFrame, first_year: int) -> pl.DataFrame:

@@ -41,7 +41,7 @@ def topic_cases(snapshot: Snapshot) -> Cases:
 
 
 def expected_rates(snapshot: Snapshot, topics: Cases, model: GrowthModel) -> Floats:
-    """The share of the papers ahead for every topic of the history. One too quiet to forecast keeps its late share."""
+    """Every topic's share of the papers ahead. One that is too quiet to forecast keeps its late share."""
     lately = snapshot.fading(HALF_LIVES[1])
     rates = (snapshot.history.topic_years @ lately + 0.1) / (snapshot.topic_exposure @ lately)
     rates[topics.units] = model.rates(topics)

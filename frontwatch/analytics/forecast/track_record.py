@@ -13,6 +13,8 @@ from frontwatch.analytics.topic_corpus import Floats, Mask
 
 AREAS, TOPICS, LINKS, MEETINGS = "emerging areas", "rising topics", "doubling links", "first meetings"
 GROWTH, AUC = "growth", "AUC"
+# Fewer years give no interval.
+FEWEST_YEARS = 3
 
 _YEARS = {"task": str, "measure": str, "year": int, "forecaster": str, "is_null": bool, "score": float}
 _RECORD = {"task": str, "measure": str, "method": str, "score": float, "best_null": str} | {
@@ -25,7 +27,7 @@ _BINS = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8)
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One year's forecast on one task: its score, each null's, and any probabilities with what came of them."""
+    """One year's forecast on one task: its score, each null's, and any probabilities with their outcomes."""
 
     task: str
     measure: str
@@ -81,6 +83,14 @@ def track_record(years: pl.DataFrame) -> pl.DataFrame:
         # A null that is missing in some years is judged on those it has, but only if no other has more.
         rows.append((task, measure, own["forecaster"][0], *min(rivals, key=lambda row: (-row[-1], row[3]))))
     return pl.DataFrame(rows, _RECORD, orient="row").fill_nan(None).with_columns(pl.col(pl.Float64).round(6))
+
+
+def clearly_better(one: pl.DataFrame, other: pl.DataFrame) -> bool:
+    """Whether, by their yearly scores, one method's areas grew more than another's beyond chance."""
+    own, rival = (scores.filter(task=AREAS, is_null=False) for scores in (one, other))
+    paired = own.join(rival, on="year").sort("year")
+    margins = np.log(paired["score"].to_numpy() / paired["score_right"].to_numpy())
+    return len(margins) >= FEWEST_YEARS and mean_and_interval(margins)[1] > 0
 
 
 def calibration(trials: Iterable[Trial]) -> pl.DataFrame:
