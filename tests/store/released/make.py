@@ -14,12 +14,12 @@ FOLDER = Path(__file__).parent
 
 
 def main():
-    table = frontwatch.generate_corpus(320, references=6).table.drop("abstract")
+    table = frontwatch.generate_corpus(130, references=4).table.drop("abstract")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         # Later releases load the held-back papers into the old store, and everything into a new one.
-        table.head(300).write_parquet(folder / "loaded.parquet")
-        table.slice(300).write_parquet(folder / "later.parquet")
+        table.head(120).write_parquet(folder / "loaded.parquet")
+        table.slice(120).write_parquet(folder / "later.parquet")
         with frontwatch.open_store(folder / "store.lbdb") as store:
             frontwatch.load(store, folder / "loaded.parquet")
             frontwatch.find_fronts(store)
