@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import frontwatch
-from tests.report.corpora import MARKUP, awkward_table
+from tests.report.corpora import MARKUP, awkward_table, load_generated
 
 QUIET_CHROMIUM = [
     "--disable-background-networking",
@@ -20,9 +20,9 @@ def analysed(tmp_path_factory):
     with frontwatch.open_store(tmp_path_factory.mktemp("analysed") / "test.lbdb") as store:
         frontwatch.load(store, awkward_table())
         frontwatch.find_fronts(store)
-        frontwatch.forecast(store, method="augur", year=2020)
-        frontwatch.forecast(store)
-        frontwatch.backtest(store, methods=["augur"], from_year=2017)
+        frontwatch.forecast(store, method="augur", year=2020, track_years=1)
+        frontwatch.forecast(store, track_years=4)
+        frontwatch.backtest(store, methods=["augur"], from_year=2019)
         yield store
 
 
@@ -31,6 +31,21 @@ def report_path(analysed, tmp_path_factory):
     out = tmp_path_factory.mktemp("report")
     frontwatch.write_report(analysed, out, title=f"Field {MARKUP}")
     return out / "report.html"
+
+
+@pytest.fixture(scope="session")
+def small_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("small") / "test.lbdb"
+    with frontwatch.open_store(path) as store:
+        load_generated(store)
+    return path
+
+
+@pytest.fixture
+def small(small_file, tmp_path):
+    """A store of the test's own, with 400 papers and no analysis."""
+    with frontwatch.open_store(shutil.copy(small_file, tmp_path)) as store:
+        yield store
 
 
 @pytest.fixture(scope="module")

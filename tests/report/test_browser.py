@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import frontwatch
-from tests.report.corpora import MARKUP, ODD_DOI, TITLE_START, load_generated
+from tests.report.corpora import MARKUP, ODD_DOI, TITLE_START
 
 CHOSEN = ".front:visible"
 BOXES = "elements => elements.map(element => element.getBoundingClientRect().toJSON())"
@@ -158,9 +158,9 @@ def test_printing_draws_every_area_and_then_closes_them(page):
     ],
     ids=["paper's fronts", "one window", "augur", "short history", "backtest"],
 )
-def test_one_analysis_alone_gives_a_whole_report(visit, embedded_store, tmp_path, analyse, sections):
-    analyse(load_generated(embedded_store))
-    frontwatch.write_report(embedded_store, tmp_path / "out")
+def test_one_analysis_alone_gives_a_whole_report(visit, small, tmp_path, analyse, sections):
+    analyse(small)
+    frontwatch.write_report(small, tmp_path / "out")
     page = visit(tmp_path / "out" / "report.html")
     assert page.locator("section").evaluate_all("parts => parts.map(part => part.id)") == [
         *sections,

@@ -6,7 +6,7 @@ from python_calamine import CalamineWorkbook
 
 import frontwatch
 from frontwatch.report import workbook
-from tests.report.corpora import TITLE_START, load_generated
+from tests.report.corpora import TITLE_START
 
 DIMENSIONS = {
     "paper_id": "papers",
@@ -60,23 +60,23 @@ def test_csv_has_the_same_rows_and_no_formulas(analysed, tables, tmp_path):
 
 def test_the_workbook_has_the_same_rows_and_no_formulas(analysed, tables, tmp_path):
     frontwatch.export(analysed, tmp_path, file_format="xlsx", networks=False)
-    book = CalamineWorkbook.from_path(tmp_path / "frontwatch.xlsx", load_merged_cells=False)
+    book = CalamineWorkbook.from_path(tmp_path / "frontwatch.xlsx")
     assert set(book.sheet_names) == {*tables, "contents"}
     for name, table in tables.items():
-        header, *rows = book.get_sheet_by_name(name).to_python()
+        header, *rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python()
         assert (header, len(rows)) == (table.columns, table.height)
-    first = book.get_sheet_by_name("papers").to_python(nrows=2)[1]
+    first = book.get_sheet_by_name("papers", load_merged_cells=False).to_python(nrows=2)[1]
     assert first[:3] == list(tables["papers"].row(0)[:3])
     with ZipFile(tmp_path / "frontwatch.xlsx") as archive:
         assert not any(b"<f>" in archive.read(part) for part in archive.namelist())
 
 
-def test_a_table_that_no_sheet_holds_goes_whole_beside_the_workbook(embedded_store, tmp_path, monkeypatch):
+def test_a_table_that_no_sheet_holds_goes_whole_beside_the_workbook(small, tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "SHEET_ROWS", 400)
-    result = frontwatch.export(load_generated(embedded_store), tmp_path, file_format="xlsx", networks=False)
+    result = frontwatch.export(small, tmp_path, file_format="xlsx", networks=False)
     assert pl.read_csv(tmp_path / "papers.csv").height == 400
     assert any("papers.csv" in note and "400 rows" in note for note in result.notes)
-    sheets = CalamineWorkbook.from_path(tmp_path / "frontwatch.xlsx", load_merged_cells=False).sheet_names
+    sheets = CalamineWorkbook.from_path(tmp_path / "frontwatch.xlsx").sheet_names
     assert "years" in sheets and "papers" not in sheets
 
 

@@ -38,21 +38,19 @@ def test_a_store_without_results_is_refused(embedded_store, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-def test_outdated_results_are_marked(embedded_store, tmp_path):
-    frontwatch.find_fronts(load_generated(embedded_store))
-    frontwatch.write_report(embedded_store, tmp_path)
+def test_outdated_results_are_marked(small, tmp_path):
+    frontwatch.find_fronts(small)
+    frontwatch.write_report(small, tmp_path)
     assert "Outdated" not in (tmp_path / "report.html").read_text("utf-8")
-    frontwatch.load(embedded_store, pl.DataFrame({"id": ["late"], "title": ["A late paper"], "year": [2024]}))
-    assert "has changed" in frontwatch.write_report(embedded_store, tmp_path).notes[0]
+    frontwatch.load(small, pl.DataFrame({"id": ["late"], "title": ["A late paper"], "year": [2024]}))
+    assert "has changed" in frontwatch.write_report(small, tmp_path).notes[0]
     assert "Outdated fronts" in (tmp_path / "report.html").read_text("utf-8")
-    assert "has changed" in frontwatch.export(embedded_store, tmp_path / "export").notes[0]
+    assert "has changed" in frontwatch.export(small, tmp_path / "export").notes[0]
 
 
-def test_the_methods_paragraph_has_the_settings_used(embedded_store, tmp_path):
-    frontwatch.find_fronts(
-        load_generated(embedded_store), method="paper", window=7, damping=0.6, similarity=5
-    )
-    frontwatch.write_report(embedded_store, tmp_path)
+def test_the_methods_paragraph_has_the_settings_used(small, tmp_path):
+    frontwatch.find_fronts(small, method="paper", window=7, damping=0.6, similarity=5)
+    frontwatch.write_report(small, tmp_path)
     page = (tmp_path / "report.html").read_text("utf-8")
     paragraph = page.split('id="methods-paragraph">')[1].split("</p>")[0]
     for phrase in ("400 papers", "windows of 7 years", "damping 0.6", "Eq. 5", "Clauset-Newman-Moore"):
@@ -97,9 +95,9 @@ def test_the_size_is_bounded(analysed):
     assert sizes[1] < min(8e6, sizes[0] * 1.05)
 
 
-def test_the_commands(embedded_store, tmp_path):
-    frontwatch.find_fronts(load_generated(embedded_store))
-    common = ["--db", embedded_store.location, "--out", str(tmp_path / "out")]
+def test_the_commands(small, tmp_path):
+    frontwatch.find_fronts(small)
+    common = ["--db", small.location, "--out", str(tmp_path / "out")]
     assert "report.html" in CliRunner().invoke(app, ["report", "--title", "Ecology", *common]).stdout
     assert "<h1>Ecology</h1>" in (tmp_path / "out" / "report.html").read_text("utf-8")
     assert (
