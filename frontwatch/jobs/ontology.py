@@ -36,7 +36,7 @@ def read_ontology(path: str | PathLike[str], *, language: str = "en") -> Ontolog
         ontology = build_ontology(triples.table, language)
     if ontology.concepts.is_empty():
         raise FrontwatchError(f"{path} has no SKOS concepts, OWL classes or topics. Is it the right file?")
-    is_cso = triples.table["predicate"].is_in(["broaderGeneric", "superTopicOf"]).any()
+    is_cso = triples.table["predicate"].is_in(["broadergeneric", "supertopicof"]).any()
     notes = (*triples.notes, *ontology.notes, *([CSO_CREDIT] if is_cso else []))
     return replace(ontology, notes=notes, source={"file": Path(path).name, "language": language})
 

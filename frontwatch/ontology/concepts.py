@@ -12,16 +12,16 @@ from frontwatch.ontology.normalise import normalise_keywords
 from frontwatch.ontology.triples import local_name
 
 # In the Computer Science Ontology's own CSV, the subject of broaderGeneric is the parent.
-_PARENT_FIRST = ("broaderGeneric", "superTopicOf", "narrower")
-_CHILD_FIRST = ("broader", "subClassOf")
-_EQUIVALENT = ("relatedEquivalent",)
-_PREFERRED = ("primaryLabel", "preferentialEquivalent")
+_PARENT_FIRST = ("broadergeneric", "supertopicof", "narrower")
+_CHILD_FIRST = ("broader", "subclassof")
+_EQUIVALENT = ("relatedequivalent",)
+_PREFERRED = ("primarylabel", "preferentialequivalent")
 # These often point into other vocabularies, and count only between concepts of this one.
-_MATCHES = ("exactMatch", "equivalentClass")
+_MATCHES = ("exactmatch", "equivalentclass")
 _CONCEPT_TYPES = ("Concept", "Topic", "Class")
 _OTHER_TYPES = ("ConceptScheme", "Collection", "OrderedCollection", "Ontology", "Label")
 _BUILT_IN = r"^https?://www\.w3\.org/|^_:"
-_LABEL_KINDS = {"prefLabel": 0, "label": 1, "altLabel": 2, "hiddenLabel": 3}
+_LABEL_KINDS = {"preflabel": 0, "label": 1, "altlabel": 2, "hiddenlabel": 3}
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def build_ontology(triples: pl.DataFrame, language: str = "en") -> Ontology:
     """The ontology that these triples state, named in `language` where it has labels in it."""
     hierarchy = pl.concat([_links(triples, _PARENT_FIRST), _reversed(_links(triples, _CHILD_FIRST))])
     equivalents, preferences = _links(triples, _EQUIVALENT), _links(triples, _PREFERRED)
-    contributions = _links(triples, ("contributesTo",))
+    contributions = _links(triples, ("contributesto",))
     keys = _concept_keys(triples, pl.concat([hierarchy, equivalents, preferences, contributions]))
     labels = _labels(triples, keys, language)
     concepts = _named(keys, labels)
@@ -96,7 +96,7 @@ def _concept_keys(triples: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
     typed = triples.filter(predicate="type").select(key="subject", kind=local_name(pl.col("object")))
     declared = typed.filter(pl.col("kind").is_in(_CONCEPT_TYPES))["key"]
     others = typed.filter(pl.col("kind").is_in(_OTHER_TYPES))["key"]
-    labelled = triples.filter(predicate="prefLabel")["subject"]
+    labelled = triples.filter(predicate="preflabel")["subject"]
     implied = pl.concat([labelled, links["source"], links["target"]])
     keys = pl.concat([declared, implied.filter(~implied.is_in(others.implode()))]).unique()
     return keys.filter(~keys.str.contains(_BUILT_IN)).to_frame("key")
@@ -105,7 +105,7 @@ def _concept_keys(triples: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
 def _labels(triples: pl.DataFrame, keys: pl.DataFrame, language: str) -> pl.DataFrame:
     """Every label, each concept's best first: key, name, term, kind and whether it is `foreign`."""
     # SKOS-XL gives a label a node of its own.
-    forms = triples.filter(predicate="literalForm").select(node="subject", form="object", tag="language")
+    forms = triples.filter(predicate="literalform").select(node="subject", form="object", tag="language")
     tag = pl.coalesce("tag", "language").str.to_lowercase()
     native = tag.str.split("-").list.first() == language.lower().split("-")[0]
     labels = (
@@ -145,7 +145,7 @@ def _name_from_key(key: str) -> str:
 def _alternatives(labels: pl.DataFrame, concepts: pl.DataFrame) -> pl.DataFrame:
     """Alternative labels as synonyms `of` their concepts, unless they name another concept too."""
     return (
-        labels.filter(pl.col("kind") == _LABEL_KINDS["altLabel"], ~pl.col("foreign"))
+        labels.filter(pl.col("kind") == _LABEL_KINDS["altlabel"], ~pl.col("foreign"))
         .join(concepts, on="term", how="anti", maintain_order="left")
         .unique(["key", "term"], keep="first")
         .filter(pl.len().over("term") == 1)

@@ -18,7 +18,7 @@ TRIPLES = pl.Schema(
 )
 
 _DELIMITED_TRIPLE = re.compile(
-    rb"""([;,\t|]) *"?<?(?:(?:klink|rdfs?|cso|skos):|https?://[^\s"<>]+[#/])\w+>?"? *\1"""
+    rb"""(?i)([;,\t|]) *"?<?(?:(?:klink|rdfs?|cso|skos):|https?://[^\s"<>]+[#/])\w+>?"? *\1"""
 )
 _RDF_SIGNS = re.compile(rb"(?im)^\s*(?:@?(?:prefix|base)\s|(?:<[^<>\s]+>|_:\w+) +(?:<[^<>\s]+>|a)\s)")
 _NODE = rb"(?:<\w++:[^<>\s]++>|_:\w++)"
@@ -31,7 +31,7 @@ _FORMS = "Frontwatch reads the Computer Science Ontology's CSV files, Turtle, N-
 
 @dataclass(frozen=True)
 class Triples:
-    """Subjects and objects as written, predicates by their local name, and the language of each label."""
+    """Subjects and objects as written, predicates by their local name in lower case, and the language of each label."""
 
     table: pl.DataFrame
     notes: tuple[str, ...]
@@ -58,7 +58,7 @@ def read_triples(path: str | PathLike[str]) -> Triples:
             notes.append(f"{file.name} is not an ontology, and was passed over.")
     if not tables:
         raise FrontwatchError(f"{path} holds no ontology. {_FORMS}")
-    table = pl.concat(tables).with_columns(local_name(pl.col("predicate")))
+    table = pl.concat(tables).with_columns(local_name(pl.col("predicate")).str.to_lowercase())
     return Triples(table.unique(), tuple(notes))
 
 

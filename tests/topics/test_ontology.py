@@ -75,6 +75,12 @@ def test_every_form_gives_the_same_ontology(tmp_path, content):
     assert tables(read_ontology(write(tmp_path, content))) == expected
 
 
+def test_predicates_may_be_in_any_letter_case(tmp_path):
+    shouted = SEMICOLONS.replace("klink:broaderGeneric", "KLINK:BROADERGENERIC")
+    clean, variant = (read_ontology(write(tmp_path, text)) for text in (SEMICOLONS, shouted))
+    assert tables(variant) == tables(clean)
+
+
 def test_links_reach_the_graph_and_synonyms_give_the_preferred_topic(store, tmp_path):
     load_ontology(store, write(tmp_path, SEMICOLONS))
     put(store, [paper("a", keywords=["Oven", "kiln"])])
