@@ -13,7 +13,7 @@ WOSFILE = [
     "wos_tab/wosfile__wos_tab_delimited_win_utf16.txt",
 ]
 TOBLER = ["scopus_csv/bibliotobler__scopus.csv", "scopus_ris/bibliotobler__scopus.ris"]
-PAPERS = "MATCH (p:Paper) RETURN p.id AS id, p.title AS title, p.year AS year, p.doi AS doi"
+PAPERS = "MATCH (p:Paper) RETURN p.id AS id, p.title AS title, p.year AS year, p.doi AS doi, p.venue AS venue"
 CITATIONS = "MATCH (p:Paper)-[:CITES]->(cited) RETURN p.id AS citing, cited.id AS cited"
 AUTHORS = "MATCH (a:Author)-[:AUTHORED]->(p:Paper) RETURN a.id AS author, a.name AS name, p.id AS paper"
 KEYWORDS = "MATCH (p:Paper)-[:HAS_KEYWORD]->(k:Keyword) RETURN p.id AS paper, k.id AS keyword"

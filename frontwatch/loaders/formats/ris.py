@@ -35,7 +35,7 @@ RIS = Layout(
 )
 _SINGLE = ("AN", "DO", "TI", "T1", "T2", "JF", "JO", "JA", "J2", "VL", "IS", "SP", "C7")
 _LINKS = ("UR", "L2", "L3", "M3", "LK")
-_ALSO_READ = ("AN", "N1", "DB", "C2", *_LINKS)
+_ALSO_READ = ("AN", "N1", "DB", "C2", "C3", *_LINKS)
 
 
 def read_ris(text: bytes) -> list[Batch]:
@@ -73,7 +73,8 @@ def read_ris(text: bytes) -> list[Batch]:
         ),
         _batch(
             SCOPUS,
-            table.filter(from_scopus),
+            # For a conference paper, Scopus puts the meeting in T2 and the proceedings in C3.
+            table.filter(from_scopus).with_columns(T2=pl.coalesce("C3", "T2")),
             source_id=eid,
             pmid=pl.col("C2"),
             references=references,
