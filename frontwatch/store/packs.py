@@ -1,9 +1,13 @@
-"""Kept tables as bytes: each column is Parquet, laid into packs, which the stores hold as chunk nodes."""
+"""Kept tables as bytes: Parquet laid into packs, which the stores hold as chunk nodes.
+
+A large table has one Parquet file for each column, so that reading a few columns fetches only those.
+"""
 
 from __future__ import annotations
 
 import io
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
@@ -33,9 +37,9 @@ class Packer:
     def add(self, table: pl.DataFrame) -> Spans:
         """Where the table will lie once `finish` has been called."""
         if table.estimated_size() < _SHARED_BYTES:
-            return self._shared.add(table)
+            return dict.fromkeys(table.columns, self._shared.add(table)) if table.width else {}
         own = _OpenPack(self._write)
-        spans = own.add(table)
+        spans = {column.name: own.add(column.to_frame()) for column in table}
         own.flush()
         return spans
 
@@ -56,12 +60,9 @@ class _OpenPack:
         self._name = uuid4().hex
         self._bytes = io.BytesIO()
 
-    def add(self, table: pl.DataFrame) -> Spans:
-        return {column.name: self._add_column(column) for column in table}
-
-    def _add_column(self, column: pl.Series) -> list[Span]:
+    def add(self, table: pl.DataFrame) -> list[Span]:
         encoded = io.BytesIO()
-        column.to_frame().write_parquet(encoded, compression_level=1, statistics=False)
+        table.write_parquet(encoded, compression_level=1, statistics=False)
         encoded.seek(0)
         spans = []
         while piece := encoded.read(_PACK_BYTES - self._bytes.tell()):
@@ -82,20 +83,16 @@ def unpack(spans: Spans, columns: Sequence[str] | None, read: ReadChunks) -> pl.
     """The table that lies at `spans`, reading only the chunks of the wanted columns."""
     import polars as pl
 
-    # Neighbouring columns of a small table lie in the same chunk.
-    last: tuple[tuple[str, range], bytes] | None = None
-
     def piece(pack: str, start: int, stop: int) -> bytes:
-        nonlocal last
         numbers = range(start // _CHUNK_BYTES, (stop - 1) // _CHUNK_BYTES + 1)
-        if last is None or last[0] != (pack, numbers):
-            last = (pack, numbers), b"".join(read(pack, numbers))
         skipped = numbers.start * _CHUNK_BYTES
-        return last[1][start - skipped : stop - skipped]
+        return b"".join(read(pack, numbers))[start - skipped : stop - skipped]
 
+    @cache
+    def file(*parts: Span) -> pl.DataFrame:
+        return pl.read_parquet(b"".join(piece(*span) for span in parts))
+
+    # Spans that come from JSON are lists.
     return pl.DataFrame(
-        [
-            pl.read_parquet(b"".join(piece(*span) for span in spans[name])).to_series()
-            for name in (spans if columns is None else columns)
-        ]
+        [file(*map(tuple, spans[name]))[name] for name in (spans if columns is None else columns)]
     )

@@ -83,6 +83,7 @@ def test_rows_are_checked_against_the_schema(embedded_store, rows, fault):
 def test_kept_tables_span_chunks_and_packs_and_free_them(store, monkeypatch):
     monkeypatch.setattr(packs, "_CHUNK_BYTES", 500)
     monkeypatch.setattr(packs, "_PACK_BYTES", 6000)
+    monkeypatch.setattr(packs, "_SHARED_BYTES", 10_000)
     generator = random.Random(1)
     table = pl.DataFrame(
         {"noise": [generator.randbytes(100) for _ in range(150)], "parts": [[{"a": 1, "b": None}]] * 150}
