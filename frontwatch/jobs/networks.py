@@ -35,7 +35,8 @@ _PAPERS = pl.Schema(
         "silhouette": float,
     }
 )
-_NEIGHBOURS = pl.Schema({"source": str, "neighbours": pl.List(pl.Struct({"target": str, "weight": float}))})
+_NEIGHBOUR = pl.Struct({"target": pl.String, "weight": pl.Float64})
+_NEIGHBOURS = pl.Schema({"source": pl.String(), "neighbours": pl.List(_NEIGHBOUR)})
 
 
 def window_network(store: Store, year: int | None = None) -> Network:
