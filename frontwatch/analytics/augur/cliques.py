@@ -51,8 +51,9 @@ class TriangleFinder(NamedTuple):
             other=source + target - hub,
             pace=links.pace.astype(np.float64),
             threshold=_settle.py_func(float(threshold)),
-            bounds=adjacency.indptr.astype(np.int64),
-            neighbours=adjacency.indices.astype(np.int32),
+            # Unsigned indices spare the kernels a test for negative ones at every step.
+            bounds=adjacency.indptr.astype(np.uint32),
+            neighbours=adjacency.indices.astype(np.uint32),
             neighbour_links=adjacency.data,
             marked_hub=np.full(1, -1, np.int32),
             link_to_hub=np.full(size, NO_LINK, np.int32),
@@ -71,7 +72,8 @@ def _settle(value: float) -> float:
 def clique_pace(first: float, second: float, third: float) -> float:
     """Eq. 4.6: the harmonic mean of a triangle's three paces, the same in whichever order they come."""
     low, high = min(first, second), max(first, second)
-    return _settle(3 / (1 / max(high, third) + 1 / max(low, min(high, third)) + 1 / min(low, third)))
+    reciprocals = 1 / max(high, third) + 1 / max(low, min(high, third)) + 1 / min(low, third)
+    return float(_settle(3 / reciprocals))
 
 
 @njit(cache=True, nogil=True)
@@ -87,28 +89,27 @@ def _triangles_on(finder: TriangleFinder, link: int) -> int:
         for place in range(bounds[hub], bounds[hub + 1]):
             link_to_hub[neighbours[place]] = neighbour_links[place]
         finder.marked_hub[0] = hub
-    closed = 0
+    closed = np.uint64(0)
     for place in range(bounds[other], bounds[other + 1]):
         # Writing first and counting after spares the processor a branch that it cannot predict.
         closing = link_to_hub[neighbours[place]]
         sides[closed, 0], sides[closed, 1] = closing, neighbour_links[place]
-        closed += closing != NO_LINK
+        closed += np.uint64(closing != NO_LINK)
     if finder.threshold <= 0:
-        return closed
+        return int(np.int64(closed))
     found = 0
-    for triangle in range(closed):
+    for triangle in range(np.int64(closed)):
         first, second = sides[triangle, 0], sides[triangle, 1]
         sides[found, 0], sides[found, 1] = first, second
         found += clique_pace(pace[link], pace[first], pace[second]) > finder.threshold
     return found
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, inline="always")
 def _offer(lists: Integers, row: int, link: int) -> None:
     """Put `link` into a sorted row, pushing the last one out."""
-    for place in range(lists.shape[1] - 1, 0, -1):
-        lists[row, place] = min(lists[row, place], max(lists[row, place - 1], link))
-    lists[row, 0] = min(lists[row, 0], link)
+    for place in range(lists.shape[1]):
+        link, lists[row, place] = max(link, lists[row, place]), min(link, lists[row, place])
 
 
 @njit(cache=True, nogil=True)
