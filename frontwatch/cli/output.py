@@ -68,7 +68,8 @@ def show_table(table: pl.DataFrame, output_format: OutputFormat) -> None:
     elif output_format is OutputFormat.CSV:
         nested = (column for column in table if column.dtype.is_nested() or column.dtype == pl.Object)
         flat = [
-            pl.Series(column.name, [_cell(value) for value in column.to_list()], str) for column in nested
+            pl.Series(column.name, [_cell(value) for value in column.to_list()], pl.String)
+            for column in nested
         ]
         write_csv(table.with_columns(flat), sys.stdout)
     else:
