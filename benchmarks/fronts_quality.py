@@ -47,7 +47,7 @@ class Sample:
         return cls(ids, *corpus.links(Window(first, last, len(ids))))
 
     def without(self, dropped):
-        """Dropped papers no longer cite anything; they can still be cited, like any work that is not loaded."""
+        """Dropped papers cite nothing; they can still be cited, like any work that is not loaded."""
         kept = ~pl.col("work").is_in(dropped.implode())
         return Sample(
             self.ids.filter(~self.ids.is_in(dropped.implode())), self.references, self.citers.filter(kept)
@@ -77,7 +77,7 @@ def text_lift(vectors, labels):
 
 
 def rand_index(first, second):
-    """Adjusted, over the papers that either clusters; those that only one does count as a cluster in the other."""
+    """Adjusted, over the papers that either places; those that one leaves out are a cluster of it."""
     either = (first >= 0) | (second >= 0)
     return adjusted_rand_score(first[either], second[either])
 
@@ -98,7 +98,7 @@ def against_target(measure, default, target, paper=None):
 
 
 def at_equal_clusters(measure, sample, score):
-    """The default coarsened to no more effective clusters than the paper's; scored on papers that both place."""
+    """The default is coarsened to the paper's effective clusters at most. Papers that both place count."""
     paper = sample.labels(method="paper")
     default = sample.labels(resolution=effective_clusters(paper) / effective_clusters(sample.labels()))
     both = (paper >= 0) & (default >= 0)

@@ -120,10 +120,8 @@ def front(
     table: Show = None,
 ) -> None:
     """Show one front: where it came from, what became of it, and what to read first."""
-    from frontwatch.jobs.fronts_history import front_history
-
     with open_store(db) as store:
-        result = front_history(store, front_id)
+        result = frontwatch.front_history(store, front_id)
     history = result.tables["history"]
     views = {
         "History and descendants": history.select(

@@ -79,9 +79,12 @@ def test_a_name_starts_with_what_sets_the_front_apart():
 
 
 def test_names_differ_within_a_window_and_keep_their_spelling():
-    names = front_names([["mRNA"], ["mRNA"], []], ["", "", "word " * 30])
-    assert names[:2] == ["mRNA", "mRNA (2)"]
-    assert names[2].endswith("word…")
+    terms = [(0, "mRNA", 9), (0, "rare", 0.1), (1, "mRNA", 9), (1, "yeast", 0.1), (2, "mRNA", 9)]
+    names = front_names(
+        pl.DataFrame(terms, {"front": int, "keyword": str, "score": float}, orient="row"), ["word " * 30] * 4
+    )
+    assert names[:3] == ["mRNA", "mRNA and yeast", "mRNA (3)"]
+    assert names[3].endswith("word…")
 
 
 def test_a_trend_needs_enough_papers_to_count():

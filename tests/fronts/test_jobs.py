@@ -9,7 +9,6 @@ from typer.testing import CliRunner
 
 import frontwatch
 from frontwatch.cli.app import app
-from frontwatch.jobs.fronts_history import front_history
 
 TABLE = frontwatch.generate_corpus(600).table
 
@@ -90,17 +89,17 @@ def test_a_refusal_leaves_no_fronts(embedded_store):
     with pytest.raises(frontwatch.NotEnoughDataError, match="no references"):
         frontwatch.compare_windows(embedded_store)
     with pytest.raises(frontwatch.FrontwatchError, match="no fronts yet"):
-        front_history(embedded_store, "F2020-01")
+        frontwatch.front_history(embedded_store, "F2020-01")
 
 
 def test_a_fronts_history_and_descendants(loaded):
     splitting = frontwatch.find_fronts(loaded).tables["fronts"].filter(fate="split")["id"].item()
-    history = front_history(loaded, splitting.lower()).tables["history"]
+    history = frontwatch.front_history(loaded, splitting.lower()).tables["history"]
     relations = [("ancestor", 2000), ("ancestor", 2005), ("itself", 2010)]
     relations += [("descendant", year) for year in (2015, 2015, 2020, 2020)]
     assert history.select("relation", "start_year").rows() == relations
     with pytest.raises(frontwatch.FrontwatchError, match="no front 'F1'"):
-        front_history(loaded, "F1")
+        frontwatch.front_history(loaded, "F1")
 
 
 def test_windows_compares_lengths_and_equations(loaded):

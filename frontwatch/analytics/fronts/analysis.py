@@ -115,7 +115,7 @@ def analyse(
             members.group_by("front", "year").agg(papers=pl.len()).sort("front", "year"), front_id="front"
         ),
         "windows": pl.DataFrame(
-            [_window_row(window) for window in windows], schema_overrides={"silhouette": float}
+            [_window_row(window) for window in windows], schema_overrides={"silhouette": pl.Float64}
         ),
     }
     members = members.select("front", "id", "pagerank", "silhouette", "placed_by")
@@ -186,9 +186,6 @@ def _window_fronts(
         major = (ranks <= settings.major_fronts) | (sizes > settings.major_size)
     else:
         major = (np.cumsum(shares) - shares < MAJOR_COVERAGE) | (shares >= MAJOR_SHARE)
-    terms = dict(
-        distinctive_terms(corpus.topics, labels, window.span).group_by("front").agg("keyword").iter_rows()
-    )
     firsts = leading.filter(pl.col("rank") == 1, pl.col("year").is_between(*window.years[:2]))
     titles = firsts["title"].fill_null(firsts["paper_id"]).to_list()
     return pl.DataFrame(
@@ -200,7 +197,7 @@ def _window_fronts(
             "rank": ranks,
             "size": sizes,
             "major": major,
-            "name": front_names([terms.get(label, []) for label in range(len(sizes))], titles),
+            "name": front_names(distinctive_terms(corpus.topics, labels, window.span), titles),
             "stability": window.clustering.stability,
             "share": shares,
         },

@@ -27,7 +27,7 @@ NEAREST = 10
 LEAST_LINKED_SHARE = 0.2
 _PAPER_METHOD_RUNS = 4
 # A paper leaves its cluster for one that is this many times as similar. Moving closer calls costs stability.
-_MISFIT = 3.5
+_MISFIT = 4
 _SETTLING_ROUNDS = 2
 
 
@@ -88,17 +88,18 @@ def _by_fast_greedy(graph: Subgraph, settings: FrontSettings) -> Clustering:
 
 
 def _by_consensus(graph: Subgraph, topics: sparse.csr_array, settings: FrontSettings) -> Clustering:
-    vectors, closeness = topic_vectors(topics), neighbourhood_cosine(graph)
-    by_citations = closeness.linked.sum() >= LEAST_LINKED_SHARE * np.count_nonzero(np.diff(vectors.indptr))
+    vectors, similarity = topic_vectors(topics), neighbourhood_cosine(graph)
+    by_citations = similarity.linked.sum() >= LEAST_LINKED_SHARE * np.count_nonzero(np.diff(vectors.indptr))
     if not by_citations:
-        closeness = Product.of_rows(vectors)
+        similarity = Product.of_rows(vectors)
     scale, rng = (
-        Scale.of(int(closeness.linked.sum()), settings.resolution),
+        Scale.of(int(similarity.linked.sum()), settings.resolution),
         np.random.default_rng(settings.seed),
     )
-    neighbours = neighbour_graph(closeness, scale.neighbours)
+    neighbours = neighbour_graph(similarity, scale.neighbours)
     ensemble = Ensemble.of(neighbours, scale.resolution, scale.runs, rng)
-    similarity = topological_product(graph) if by_citations else closeness
+    if by_citations:
+        similarity = topological_product(graph)
     fine = _settled(
         similarity, neighbours.improved(ensemble.consensus(rng), scale.resolution), scale.fewest_papers
     )

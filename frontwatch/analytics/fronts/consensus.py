@@ -19,8 +19,10 @@ from frontwatch.analytics.fronts.matrices import (
 from frontwatch.analytics.fronts.product import Product
 from frontwatch.analytics.topic_corpus import Floats
 
+# If the first few runs leave cores of this mean size, they agree so well that more would add nothing.
+_TRIAL_RUNS, _AGREED_CORE_SIZE = 4, 50
 # A run on the cores costs about a tenth of one on the papers.
-_CORE_RUNS_PER_RUN = 3
+_CORE_RUNS_PER_RUN = 4
 # Pieces are clusters at this many times the resolution: small enough to lie within one front each.
 _PIECE_RESOLUTION = 8
 # Two pieces belong together if the runs put this share of their pairs of papers together.
@@ -45,14 +47,18 @@ class Ensemble:
 
     @classmethod
     def of(cls, graph: Graph, resolution: float, runs: int, rng: np.random.Generator) -> Ensemble:
-        """`runs` runs on the papers, then more on the far smaller graph of the cores that those leave."""
-        on_papers = [graph.leiden(resolution, rng) for _ in range(runs)]
-        signature = sum(rng.integers(2**48, size=graph.size)[labels] for labels in on_papers)
+        """Up to `runs` runs on the papers, then more on the far smaller graph of the cores they leave."""
+        on_papers, signature, linked = [], np.zeros(graph.size, np.int64), graph.strength > 0
+        for run in range(1, runs + 1):
+            on_papers.append(graph.leiden(resolution, rng))
+            signature += rng.integers(2**48, size=graph.size)[on_papers[-1]]
+            if run == _TRIAL_RUNS and len(np.unique(signature[linked])) * _AGREED_CORE_SIZE <= linked.sum():
+                break
         _, firsts, core_of = np.unique(signature, return_index=True, return_inverse=True)
         cores = graph.contracted(core_of.astype(np.int32))
-        on_cores = [cores.leiden(resolution, rng) for _ in range(runs * _CORE_RUNS_PER_RUN)]
+        on_cores = [cores.leiden(resolution, rng) for _ in range(len(on_papers) * _CORE_RUNS_PER_RUN)]
         return cls(
-            np.where(graph.strength > 0, core_of, -1).astype(np.int32),
+            np.where(linked, core_of, -1).astype(np.int32),
             [labels[firsts] for labels in on_papers] + on_cores,
             cores.leiden(resolution * _PIECE_RESOLUTION, rng),
         )

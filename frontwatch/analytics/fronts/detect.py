@@ -26,7 +26,7 @@ MOST_PAIRS = 25_000_000
 
 @dataclass(frozen=True, eq=False)
 class ClusteredWindow:
-    """A window, the corpus's rows that are its papers, its subgraph with the works' ids, and its clusters."""
+    """A window, its papers' rows in the corpus, its subgraph with the works' keys, and its clusters."""
 
     years: Window
     span: slice
@@ -60,7 +60,7 @@ def check_size(window: Window, count: int, things: str, most: int, settings: Fro
 def read_subgraphs(
     corpus: FrontCorpus, windows: Sequence[Window], settings: FrontSettings
 ) -> list[tuple[Subgraph, pl.Series]]:
-    """Each window's subgraph and its works' ids."""
+    """Each window's subgraph and its works' keys."""
     subgraphs = []
     with progress.step("Reading citations", sum(window.papers for window in windows)) as advance:
         # The newest is usually the largest, and so the first to be refused.

@@ -75,10 +75,10 @@ class Graph:
     def contracted(self, groups: Labels) -> Graph:
         """The graph of these groups, which are numbered without gaps."""
         links = _contract(*self.links, groups, np.argsort(groups, kind="stable"))
-        return Graph(links, np.bincount(groups, self.strength))
+        return Graph(links, np.bincount(groups, self.strength).astype(float))
 
     def modularity(self, labels: Labels) -> float:
-        """The share of weight inside clusters, less what chance would put there. Nodes in none stand alone."""
+        """The share of weight inside clusters, less that expected by chance. Nodes in none stand alone."""
         alone = labels.max() + 1 + np.arange(self.size)
         clusters = self.contracted(renumbered(np.where(labels < 0, alone, labels)))
         total = self.strength.sum()

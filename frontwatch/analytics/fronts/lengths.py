@@ -68,12 +68,8 @@ def length_summary(windows: pl.DataFrame, lags: pl.DataFrame) -> pl.DataFrame:
     summary = windows.group_by("length", "equation", maintain_order=True).agg(
         pl.len().alias("windows"), pl.mean("silhouette")
     )
-    total = lags["citations"].sum()
-    within = [
-        lags.filter(pl.col("lag") <= length)["citations"].sum() / total if total else None
-        for length in summary["length"]
-    ]
-    return summary.with_columns(cited_within=pl.Series(within, dtype=float))
+    within = lags.select(length="lag", cited_within="cumulative_share")
+    return summary.join_asof(within, on="length")
 
 
 def best_length(summary: pl.DataFrame) -> int:

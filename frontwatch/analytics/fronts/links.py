@@ -12,7 +12,8 @@ from frontwatch.analytics.fronts.detect import ClusteredWindow
 from frontwatch.analytics.fronts.evolution import cluster_similarity, descents, level, resemblance
 from frontwatch.analytics.fronts.matrices import column_counts, membership, row_of_entries
 from frontwatch.analytics.fronts.settings import FrontSettings
-from frontwatch.analytics.topic_corpus import Integers, numbers_of, rows_of
+from frontwatch.analytics.fronts.subgraph import keys, places
+from frontwatch.analytics.topic_corpus import Integers, rows_of
 
 # Below this cosine, two fronts have no more in common than stray citations give.
 LEAST_RESEMBLANCE = 0.05
@@ -61,9 +62,9 @@ def _citations(
     corpus: FrontCorpus, windows: Sequence[ClusteredWindow], front_of: Integers
 ) -> sparse.csr_array:
     """Citing x cited fronts."""
-    blocks = []
+    blocks, paper_keys = [], keys(corpus.papers["id"])
     for window in windows:
-        papers = numbers_of(window.works, corpus.papers["id"]).fill_null(-1).to_numpy()
+        papers = places(window.works, paper_keys)
         cited = membership(np.where(papers < 0, -1, front_of[papers]), front_of.max() + 1)
         blocks.append(_members(window) @ (window.graph.references @ cited))
     return sparse.vstack(blocks, format="csr")
@@ -90,7 +91,7 @@ def _work_profiles(
         _members(window) @ (window.graph.references + sparse.eye_array(*window.graph.references.shape))
         for window in (earlier, later)
     )
-    known = numbers_of(later.works, earlier.works).fill_null(-1).to_numpy()
+    known = places(later.works, earlier.works)
     columns = np.where(known < 0, len(earlier.works) + np.arange(len(known)), known)
     width = len(earlier.works) + len(later.works)
     before.resize(before.shape[0], width)

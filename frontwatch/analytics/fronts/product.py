@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from frontwatch.analytics.fronts.leiden import Labels
-from frontwatch.analytics.fronts.matrices import membership, reciprocal, scaled
+from frontwatch.analytics.fronts.matrices import membership, reciprocal, row_of_entries, scaled
 from frontwatch.analytics.topic_corpus import Floats, Integers
 
 # A work or topic with more papers than this proposes as neighbours only this many: those it matters most to.
@@ -31,7 +31,7 @@ class Affinity(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Product:
-    """The similarity `left @ right`, of papers x features and features x papers."""
+    """The similarity `left @ right`, of papers x features and features x papers (in sorted rows)."""
 
     left: sparse.csr_array
     right: sparse.csr_array
@@ -63,18 +63,19 @@ class Product:
         hubs = np.flatnonzero(np.diff(self.right.indptr) > hub_papers)
         if not len(hubs):
             return self._largest(count)
+        touched = np.diff(self.left[:, hubs].indptr) > 0
+        on_hubs = sparse.diags_array(touched.astype(float), format="csr") @ self.left
         # A hub's chosen few would crowd out papers that share the hub and more, so those get a list too.
-        with_few, without = (
-            Product(self.left, _trimmed(self.right, hubs, kept))._largest(count) for kept in (hub_papers, 0)
-        )
-        candidates = with_few + without
-        candidates.data = self._at(candidates)
+        candidates = Product(self.left, _trimmed(self.right, hubs, 0))._largest(count)
+        candidates += Product(on_hubs, _trimmed(self.right, hubs, hub_papers))._largest(count)
+        exact = Product(on_hubs, self.right)._at(candidates)
+        candidates.data = np.where(touched[row_of_entries(candidates)], exact, candidates.data)
         return Product.of_pairs(candidates)._largest(count)
 
     def best_columns(self) -> Labels:
         """The column of each row's largest entry, or -1."""
         width, no_column = self.right.shape[1], np.full(self.size, -1, np.int32)
-        return _best_in_rows(*_rows(self.left), *_rows(self.right), width, no_column, 1)[0][:, 0]
+        return np.asarray(_best_in_rows(*_rows(self.left), *_rows(self.right), width, no_column, 1)[0][:, 0])
 
     def affinity(self, labels: Labels) -> Affinity:
         """How each paper stands to the clusters, exactly, from each feature's sums over their members."""
@@ -99,8 +100,7 @@ class Product:
 
     def _at(self, pairs: sparse.csr_array) -> Floats:
         """The similarity at each stored entry of `pairs`."""
-        by_paper = _rows(self.right.T.tocsr())
-        return _dot_products(*_rows(self.left), *by_paper, self.left.shape[1], *_rows(pairs)[:2])
+        return np.asarray(_entries(*_rows(self.left), *_rows(self.right), *_rows(pairs)[:2]))
 
 
 def silhouette(affinity: Affinity, labels: Integers) -> Floats:
@@ -178,24 +178,26 @@ def _best_in_rows(
 
 
 @njit(cache=True, nogil=True)
-def _dot_products(
+def _entries(
     left_bounds: NDArray[np.int64],
-    left_features: NDArray[np.int32],
+    features: NDArray[np.int32],
     left_weights: Floats,
     right_bounds: NDArray[np.int64],
-    right_features: NDArray[np.int32],
+    columns: NDArray[np.int32],
     right_weights: Floats,
-    width: int,
     pair_bounds: NDArray[np.int64],
     partners: NDArray[np.int32],
 ) -> Floats:
-    products, spread = np.zeros(len(partners)), np.zeros(width)
+    """Chosen entries of the product, by binary search in the right factor's sorted rows."""
+    products = np.zeros(len(partners))
     for row in range(len(pair_bounds) - 1):
         for entry in range(left_bounds[row], left_bounds[row + 1]):
-            spread[left_features[entry]] = left_weights[entry]
-        for pair in range(pair_bounds[row], pair_bounds[row + 1]):
-            for entry in range(right_bounds[partners[pair]], right_bounds[partners[pair] + 1]):
-                products[pair] += spread[right_features[entry]] * right_weights[entry]
-        for entry in range(left_bounds[row], left_bounds[row + 1]):
-            spread[left_features[entry]] = 0
+            start, stop = right_bounds[features[entry]], right_bounds[features[entry] + 1]
+            for pair in range(pair_bounds[row], pair_bounds[row + 1]):
+                low, high = start, stop
+                while low < high:
+                    middle = (low + high) // 2
+                    low, high = (middle + 1, high) if columns[middle] < partners[pair] else (low, middle)
+                if low < stop and columns[low] == partners[pair]:
+                    products[pair] += left_weights[entry] * right_weights[low]
     return products

@@ -78,10 +78,7 @@ def topological_product(graph: Subgraph) -> Product:
     Two papers score the sum of their weights on each work that they share. A paper stands among its own
     citers with weight 1/in, which gives the terms for a direct citation.
     """
-    per_citer, per_reference = reciprocal(graph.in_degree), reciprocal(graph.out_degree)
-    itself = sparse.diags_array(per_citer, shape=graph.references.shape, format="csr")
-    by_side = scaled_rows(graph.references, per_reference) + itself, scaled_rows(graph.citers, per_citer)
-    weights = sparse.hstack([shared_columns(side) for side in by_side], format="csr")
+    weights = _link_weights(graph)
     # The denominator depends on both papers, so the left one's two possible values get a block each.
     sides, left = linked_sides(graph), sparse.hstack([weights, ones_where(weights)], format="csr")
     blocks = left.indices + np.repeat((sides == 2) * np.int32(left.shape[1]), np.diff(left.indptr))
@@ -90,6 +87,13 @@ def topological_product(graph: Subgraph) -> Product:
         sparse.csr_array((left.data, blocks, left.indptr), (graph.size, 2 * left.shape[1])),
         sparse.vstack([scaled(right, (1 / (own + sides))[right.indices]) for own in (1, 2)], format="csr"),
     )
+
+
+def _link_weights(graph: Subgraph) -> sparse.csr_array:
+    per_citer, per_reference = reciprocal(graph.in_degree), reciprocal(graph.out_degree)
+    itself = sparse.diags_array(per_citer, shape=graph.references.shape, format="csr")
+    by_side = scaled_rows(graph.references, per_reference) + itself, scaled_rows(graph.citers, per_citer)
+    return sparse.hstack([shared_columns(side) for side in by_side], format="csr")
 
 
 def neighbourhood_cosine(graph: Subgraph) -> Product:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy import sparse
 
-from frontwatch.analytics.fronts.matrices import ones_where, without_diagonal
-from frontwatch.analytics.topic_corpus import Integers, incidence
+from frontwatch.analytics.fronts.matrices import ones_where
+from frontwatch.analytics.topic_corpus import Integers
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,31 +29,46 @@ class Subgraph:
 
     @property
     def in_degree(self) -> Integers:
-        return np.diff(self.citers.indptr)
+        return np.asarray(np.diff(self.citers.indptr))
 
     @property
     def out_degree(self) -> Integers:
-        return np.diff(self.references.indptr)
+        return np.asarray(np.diff(self.references.indptr))
 
 
 def citation_subgraph(
     papers: pl.Series, references: pl.DataFrame, citers: pl.DataFrame
 ) -> tuple[Subgraph, pl.Series]:
-    """The subgraph and its works' ids, from tables of (paper, work it cites) and (paper, work citing it).
+    """The subgraph and its works' `keys`, from tables of (paper, work it cites) and (paper, work citing it).
 
     Each link counts once, and a paper never cites itself. Outside works are ordered by which papers they
     touch, so not even rounding depends on the order of rows or on what a work's id is.
 
     >>> references = pl.DataFrame({"paper": ["a", "b", "b"], "work": ["x", "x", "a"]})
-    >>> graph, works = citation_subgraph(pl.Series(["a", "b"]), references, pl.DataFrame([["a"], ["b"]]))
-    >>> works.to_list(), graph.references.toarray().tolist()
-    (['a', 'b', 'x'], [[0, 0, 1], [1, 0, 1]])
+    >>> graph, _ = citation_subgraph(pl.Series(["a", "b"]), references, pl.DataFrame([["a"], ["b"]]))
+    >>> graph.references.toarray().tolist()
+    [[0, 0, 1], [1, 0, 1]]
     """
-    works = pl.concat([papers, references[:, 1].cast(str), citers[:, 1].cast(str)]).unique(
-        maintain_order=True
-    )
-    sides = [without_diagonal(ones_where(incidence(links, papers, works))) for links in (references, citers)]
-    marks = np.random.default_rng(0).integers(2**40, size=(2, len(papers)))
+    own, links = keys(papers), [(keys(table[:, 0]), keys(table[:, 1])) for table in (references, citers)]
+    works = pl.concat([own, *(ends for _, ends in links)]).unique(maintain_order=True)
+    shape, sides = (len(own), len(works)), []
+    for starts, ends in links:
+        rows, columns = places(starts, own), places(ends, works)
+        counted = (rows >= 0) & (rows != columns)
+        entries = np.ones(counted.sum(), np.int32), (rows[counted], columns[counted])
+        sides.append(ones_where(sparse.csr_array(entries, shape)))
+    marks = np.random.default_rng(0).integers(2**40, size=(2, len(own)))
     signature = sides[0].T @ marks[0] + sides[1].T @ marks[1]
-    order = np.concatenate([np.arange(len(papers)), len(papers) + np.argsort(signature[len(papers) :])])
+    order = np.concatenate([np.arange(len(own)), len(own) + np.argsort(signature[len(own) :])])
     return Subgraph(*(side[:, order].sorted_indices() for side in sides)), works.gather(order)
+
+
+def keys(ids: pl.Series) -> pl.Series:
+    """64-bit stand-ins for ids, which join faster than text and take far less memory."""
+    return ids.cast(str).hash()
+
+
+def places(wanted: pl.Series, known: pl.Series) -> NDArray[np.int32]:
+    """The place of each key in `known`, or -1."""
+    numbers = pl.int_range(len(known), dtype=pl.Int32, eager=True)
+    return wanted.replace_strict(known, numbers, default=-1, return_dtype=pl.Int32).to_numpy()

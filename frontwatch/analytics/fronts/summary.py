@@ -17,9 +17,10 @@ def summarise(
     windows, newest = tables["windows"], newest_fronts(tables["fronts"])
     by_topics = windows.filter(basis="topics")
     states = ", ".join(f"{count} {state}" for state in STATES if (count := newest.filter(state=state).height))
+    all_windows = _counted(windows.height, "window")
     headline = (
         f"{_counted(newest.height, 'research front')} in {_span(newest)} ({states}); "
-        f"{tables['fronts'].height:,} in {_counted(windows.height, 'window')} from {windows['start_year'][0]}."
+        f"{tables['fronts'].height:,} in {all_windows} from {windows['start_year'][0]}."
     )
     notes = list(notes)
     if by_topics.height == windows.height:

@@ -21,6 +21,8 @@ from frontwatch.analytics.topic_corpus import Floats, Integers, rows_of
 LISTED_TERMS = 10
 _NAME_TERMS = 3
 _NAME_LENGTH = 60
+# A term that scores less than this share of the best joins a name only to tell two fronts apart.
+_TELLING_SHARE = 0.12
 # Words that begin alike, such as "isotope" and "isotopic", would say the same thing twice in a name.
 _STEM_LETTERS = 6
 
@@ -61,20 +63,29 @@ def distinctive_terms(terms: Terms, labels: Integers, span: slice) -> pl.DataFra
     return _leading(counts, terms, 3 * LISTED_TERMS)
 
 
-def front_names(candidates: Sequence[Sequence[str]], titles: Sequence[str]) -> list[str]:
-    """A different name for each front of a window, from its best terms, or else its leading paper's title.
+def front_names(terms: pl.DataFrame, titles: Sequence[str]) -> list[str]:
+    """A different name for each front of a window, from `distinctive_terms` or its leading paper's title.
 
-    >>> front_names([["stable isotopes", "isotopic analysis", "diet", "collagen"], []], ["", "On flint"])
-    ['Stable isotopes, diet and collagen', 'On flint']
+    >>> words = ["stable isotopes", "isotopic analysis", "diet", "Peru"]
+    >>> terms = pl.DataFrame({"front": 0, "keyword": words, "score": [9, 8, 5, 1]})
+    >>> front_names(terms, ["On bones", "On flint"])
+    ['Stable isotopes and diet', 'On flint']
     """
+    telling = terms.filter(pl.col("score") >= _TELLING_SHARE * pl.max("score").over("front"))
+    choices = [dict(table.group_by("front").agg("keyword").iter_rows()) for table in (telling, terms)]
     names: dict[str, None] = {}
-    for place, (terms, title) in enumerate(zip(candidates, titles, strict=True)):
-        *firsts, last = _unrepeated(terms) or [_shortened(title)]
-        name = f"{', '.join(firsts)} and {last}" if firsts else last
-        # "mRNA" keeps its small letter.
-        name = name[:1].upper() + name[1:] if name.split(" ")[0].islower() else name
-        names[f"{name} ({place + 1})" if name in names else name] = None
+    for front, title in enumerate(titles):
+        short, full = (
+            _sentence(_unrepeated(words.get(front, [])) or [_shortened(title)]) for words in choices
+        )
+        names[next(name for name in (short, full, f"{full} ({front + 1})") if name not in names)] = None
     return list(names)
+
+
+def _sentence(terms: Sequence[str]) -> str:
+    name = f"{', '.join(terms[:-1])} and {terms[-1]}" if len(terms) > 1 else terms[0]
+    # "mRNA" keeps its small letter.
+    return name[:1].upper() + name[1:] if name.split(" ")[0].islower() else name
 
 
 def _unrepeated(terms: Sequence[str]) -> list[str]:
