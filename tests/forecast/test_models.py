@@ -123,14 +123,14 @@ def test_auc_equals_scikit_learns_with_ties():
     assert np.isnan(area_under_curve(np.zeros(3, bool), np.arange(3.0)))
 
 
-def test_skill_is_the_margin_over_the_best_null_with_a_t_interval():
+def test_skill_is_the_margin_over_the_best_null_with_a_widened_t_interval():
     scores = [0.8, 0.7, 0.8, 0.7, 0.85]
     trials = [
         Trial("task", "AUC", year, score, {"weak": 0.5, "strong": 0.7}) for year, score in enumerate(scores)
     ]
     trials.append(Trial("task", "AUC", 9, np.nan, {"weak": 0.5}))
     (record,) = track_record(yearly_scores(trials, "own")).to_dicts()
-    interval = stats.ttest_1samp(np.subtract(scores, 0.7), 0).confidence_interval()
+    interval = stats.t.interval(0.95, 4, 0.07, stats.sem(scores) * 2**0.5)
     assert (record["best_null"], record["years"]) == ("strong", 5)
     assert (record["skill"], record["low"], record["high"]) == pytest.approx((0.07, *interval), abs=1e-6)
 

@@ -20,7 +20,7 @@ from frontwatch.analytics.forecast.growth import Cases
 from frontwatch.analytics.forecast.history import Snapshot, log_ratio, trend
 from frontwatch.analytics.forecast.links import shared_trends
 from frontwatch.analytics.forecast.pairs import NO_TOPIC, PairPapers, padded, unpadded
-from frontwatch.analytics.forecast.regression import settled
+from frontwatch.analytics.forecast.regression import best_first, settled
 from frontwatch.analytics.topic_corpus import Floats, Integers
 
 # An area may share this much of its topics with any better one, and of its recent papers with all of them.
@@ -38,7 +38,8 @@ def converging_areas(context: Context, topics: Cases, topic_rates: Floats | None
     groups, prospects = convergences(context, topics, topic_rates)
     best = np.argsort(-prospects, kind="stable")[: _SHORTLIST_PER_AREA * snapshot.settings.areas]
     cases = _area_cases(context, groups[best], topic_rates)
-    return cases[choose_distinct(snapshot, unpadded(cases.units), growth_at(cases, cases.trend_rate))]
+    order = best_first(np.arange(len(cases)), growth_at(cases, cases.trend_rate))
+    return cases[choose_distinct(snapshot, unpadded(cases.units), order)]
 
 
 def surging_areas(context: Context, topic_rates: Floats) -> Cases:
@@ -55,15 +56,14 @@ def growth_at(cases: Cases, rates: Floats) -> Floats:
     return settled((rates * moment.expected_papers + 1) / (unchanged + 1))
 
 
-def choose_distinct(snapshot: Snapshot, areas: list[Integers], scores: Floats) -> Integers:
-    """The places of the best areas, less any that shares too many topics or papers with better ones."""
-    order = np.argsort(-scores, kind="stable").tolist()
+def choose_distinct(snapshot: Snapshot, areas: list[Integers], order: Integers) -> Integers:
+    """The first places in `order`, less any area that shares too many topics or papers with earlier ones."""
     papers = _recent_papers(snapshot, [areas[place] for place in order])
     chosen: dict[int, set[int]] = {}
     uses: Counter[int] = Counter()
     used_up: set[int] = set()
     covered = np.zeros(int(snapshot.recent_papers), bool)
-    for place, own in zip(order, papers, strict=True):
+    for place, own in zip(order.tolist(), papers, strict=True):
         topics = set(areas[place].tolist())
         if topics & used_up or covered[own].sum() > _MOST_COVERED * len(own):
             continue

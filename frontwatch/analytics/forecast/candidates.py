@@ -10,7 +10,7 @@ from frontwatch.analytics.forecast.context import Context
 from frontwatch.analytics.forecast.growth import Cases
 from frontwatch.analytics.forecast.history import Snapshot
 from frontwatch.analytics.forecast.pairs import NO_TOPIC, PairPapers
-from frontwatch.analytics.forecast.regression import settled
+from frontwatch.analytics.forecast.regression import best_first, settled
 from frontwatch.analytics.forecast.settings import ForecastSettings
 from frontwatch.analytics.topic_corpus import Floats, Integers
 
@@ -76,7 +76,7 @@ def _pools(context: Context, topics: Cases, rates: Floats) -> Integers:
     rise[usable.units] = (
         rates[usable.units] * papers / (np.maximum(usable.recent, usable.stationary_rate * papers) + 1)
     )
-    seeds = usable.units[np.argsort(-settled(rise[usable.units]), kind="stable")[:_SEEDS]]
+    seeds = best_first(usable.units, rise)[:_SEEDS]
     seed, neighbour = context.links[seeds].tocoo().coords
     seed, neighbour = seed[rise[neighbour] > 0], neighbour[rise[neighbour] > 0]
     merit = settled(context.closeness(seeds[seed], neighbour)[1] * rise[neighbour] ** _RISE_POWER)

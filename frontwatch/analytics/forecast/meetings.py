@@ -10,7 +10,7 @@ import numpy as np
 from frontwatch.analytics.forecast.context import Context
 from frontwatch.analytics.forecast.history import FLOOR, Snapshot
 from frontwatch.analytics.forecast.moment import Moment
-from frontwatch.analytics.forecast.regression import Regression, logistic, settled
+from frontwatch.analytics.forecast.regression import Regression, best_first, logistic, settled
 from frontwatch.analytics.forecast.topics import HALF_LIVES
 from frontwatch.analytics.topic_corpus import Floats, Integers, Mask
 
@@ -62,7 +62,7 @@ def likely_strangers(context: Context, rates: Floats) -> Strangers:
     """The pairs from which the likeliest meetings are picked."""
     snapshot = context.snapshot
     established = _established(snapshot)
-    busiest = np.sort(established[np.argsort(-settled(rates[established]), kind="stable")[:_SHORTLIST]])
+    busiest = np.sort(best_first(established, rates)[:_SHORTLIST])
     one, other = (busiest[end] for end in np.triu_indices(len(busiest), 1))
     apart = snapshot.history.shared_papers(one, other, snapshot.so_far) == 0
     return _strangers(context, rates, one[apart], other[apart], np.zeros(apart.sum(), bool), 0.0)
@@ -95,6 +95,7 @@ def _strangers(
         snapshot.topic_rates[one] * snapshot.topic_rates[other] * suggested * snapshot.expected_papers
     )
     trend = np.log(rates[one] * rates[other] * suggested * snapshot.expected_papers)
+    # That two busy topics have still not met is a sign that they will not.
     overdue = np.log1p(
         np.exp(stationary) * (snapshot.pair_exposure @ snapshot.so_far) / snapshot.expected_papers
     )
@@ -112,7 +113,15 @@ def _strangers(
     trends = [*map(both, activity), smaller(activity[1]), both(np.log(rates)), both(np.log(partners + 0.1))]
     attachment = context.degrees[one].astype(float) * context.degrees[other]
     return Strangers(
-        one, other, met, bias, attachment, stationary, trend, np.column_stack(steady), np.column_stack(trends)
+        one,
+        other,
+        met,
+        bias,
+        attachment,
+        stationary - overdue,
+        trend - overdue,
+        np.column_stack(steady),
+        np.column_stack(trends),
     )
 
 

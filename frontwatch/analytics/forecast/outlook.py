@@ -17,6 +17,7 @@ from frontwatch.analytics.augur.methods import find_areas
 from frontwatch.analytics.augur.network import evolutionary_network
 from frontwatch.analytics.augur.settings import AugurSettings
 from frontwatch.analytics.forecast.history import SPAN, History, Snapshot
+from frontwatch.analytics.forecast.regression import best_first
 from frontwatch.analytics.forecast.rolling import Rolling, published_trial, track_years
 from frontwatch.analytics.forecast.settings import OWN_METHODS, ForecastSettings, check_method
 from frontwatch.analytics.forecast.track_record import (
@@ -43,8 +44,7 @@ class Ranking:
 
     def best(self, most: int) -> Integers:
         """The places of the likeliest of those worth listing."""
-        order = np.argsort(-self.chances, kind="stable")
-        return order[self.worth_listing[order]][:most]
+        return best_first(np.flatnonzero(self.worth_listing), self.chances)[:most]
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,8 @@ _LIFT_HALF_LIFE = 5.0
 _PRIOR_PAPERS = 3.0
 # Over the horizon a lift falls back toward chance, by this part of its logarithm.
 _FADE = 0.3
+# Two topics whose lift is below this part of chance are in different fields.
+_REMOTE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +26,7 @@ class PairPapers:
 
     Papers are scaled to the recent size of the corpus: `stationary` ones are what the two topics' whole
     history suggests, and `expected` ones what their forecasts do. `affinity` is the log of their lift over
-    that of unrelated topics. Two topics `shun` each other if they share clearly fewer papers than by chance.
+    that of unrelated topics. Two `shun` each other if they are remote, or share clearly too few papers.
     """
 
     places: Integers
@@ -62,7 +64,7 @@ class PairPapers:
             expected,
             np.log(lift / snapshot.crowding),
             ever > 0,
-            ever + 2 * np.sqrt(by_chance) < by_chance,
+            (ever + 2 * np.sqrt(by_chance) < by_chance) | (lift < _REMOTE * snapshot.crowding),
         )
         return cls(places, *(np.append(measure, 0.0) for measure in measures))
 

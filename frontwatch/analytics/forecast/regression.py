@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from frontwatch.analytics.topic_corpus import Floats
+from frontwatch.analytics.topic_corpus import Floats, Integers
 
 # From each case's linear predictor to the slope and the curvature of its log-likelihood.
 Likelihood = Callable[[Floats], tuple[Floats, Floats]]
@@ -88,3 +88,8 @@ def _design(features: Floats, centre: Floats, scale: Floats) -> Floats:
 def settled(scores: Floats) -> Floats:
     """Scores without the last digits, which vary with the machine and must not break ties."""
     return scores.astype(np.float32).astype(float)
+
+
+def best_first(places: Integers, scores: Floats) -> Integers:
+    """The places in order of falling score; ties keep their order."""
+    return places[np.argsort(-settled(scores[places]), kind="stable")]

@@ -27,6 +27,7 @@ from frontwatch.analytics.forecast.meetings import (
     sampled_strangers,
 )
 from frontwatch.analytics.forecast.pairs import unpadded
+from frontwatch.analytics.forecast.regression import best_first
 from frontwatch.analytics.forecast.settings import ForecastSettings
 from frontwatch.analytics.forecast.topics import expected_rates, topic_cases
 from frontwatch.analytics.forecast.track_record import Trial, area_under_curve
@@ -36,8 +37,8 @@ from frontwatch.executor import run_each
 Kind = Literal["topics", "links", "converging", "surging"]
 _AREA_KINDS: tuple[Kind, ...] = ("converging", "surging")
 _MOST_LINKS_FORECAST = 100_000
-# Surges rest on more papers than convergences, so this part of the list is kept for any expected to grow.
-_SURGE_PLACES = 0.25
+# Surges rest on more papers than convergences, so part of the list is kept for any that should clearly grow.
+_SURGE_PLACES, _CLEAR_GROWTH = 0.25, 1.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,20 +84,20 @@ class Rolling:
         )
 
     def areas(self, year: int) -> ChosenAreas:
-        """The areas of both searches, each judged by how its own kind has fared, in one list."""
+        """The areas of both searches in one list, each judged by how its own kind has fared."""
         topics, columns = [], []
         for kind in _AREA_KINDS:
             cases, model = self.years[year].cases[kind], self.model(kind, year)
             topics += unpadded(cases.units)
             columns.append((growth_at(cases, model.rates(cases)), model.chances(cases), cases.grew()))
         expected, chances, grew = map(np.concatenate, zip(*columns, strict=True))
-        surges = np.argsort(-columns[1][0], kind="stable")[: int(_SURGE_PLACES * self.settings.areas)] + len(
-            columns[0][0]
+        converging, surging = np.split(np.arange(len(topics)), [len(self.years[year].cases["converging"])])
+        surging = best_first(surging, expected)
+        placed = min(
+            int((expected[surging] >= _CLEAR_GROWTH).sum()), int(_SURGE_PLACES * self.settings.areas)
         )
-        priority = expected.copy()
-        priority[surges[expected[surges] >= 1]] += expected.max(initial=0)
-        chosen = choose_distinct(self.history.at(year, self.settings), topics, priority)
-        chosen = chosen[np.argsort(-expected[chosen], kind="stable")]
+        order = np.concatenate([surging[:placed], converging, surging[placed:]])
+        chosen = best_first(choose_distinct(self.history.at(year, self.settings), topics, order), expected)
         in_corpus = self.history.numbers_in_corpus([topics[place] for place in chosen])
         return ChosenAreas(in_corpus, expected[chosen], chances[chosen], grew[chosen])
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
+from scipy.special import stdtrit
 
 from frontwatch.analytics.augur.scorecard import mean_and_interval
 from frontwatch.analytics.topic_corpus import Floats, Mask
@@ -64,6 +65,18 @@ def yearly_scores(trials: Iterable[Trial], method: str) -> pl.DataFrame:
     return pl.DataFrame(rows, _YEARS, orient="row")
 
 
+def margin_with_interval(margins: Floats) -> Floats:
+    """The mean of yearly margins, and the ends of its 95% interval, or NaN for too few years.
+
+    Neighbouring forecasts share outcome years. A few margins can hide that, so variance is at least doubled.
+    """
+    mean, low, _ = mean_and_interval(margins)
+    if len(margins) < FEWEST_YEARS:
+        return np.array([mean, np.nan, np.nan])
+    doubled = stdtrit(len(margins) - 1, 0.975) * np.sqrt(2 * margins.var(ddof=1) / len(margins))
+    return np.asarray(mean + np.array([0, -1, 1]) * max(mean - low, doubled))
+
+
 def track_record(years: pl.DataFrame) -> pl.DataFrame:
     """For each task, the margin over the null that leaves the least, with its 95% interval.
 
@@ -78,7 +91,7 @@ def track_record(years: pl.DataFrame) -> pl.DataFrame:
                 own.join(rival, on="year").sort("year").select("score", "score_right").to_numpy()
             )
             score, null_score = paired.mean(axis=0)
-            margins = back(null_score + np.array(mean_and_interval(paired @ [1, -1]))) - back(null_score)
+            margins = back(null_score + margin_with_interval(paired @ [1, -1])) - back(null_score)
             rivals.append((back(score), null, back(null_score), *margins, len(paired)))
         # A null that is missing in some years is judged on those it has, but only if no other has more.
         rows.append((task, measure, own["forecaster"][0], *min(rivals, key=lambda row: (-row[-1], row[3]))))
@@ -90,7 +103,7 @@ def clearly_better(one: pl.DataFrame, other: pl.DataFrame) -> bool:
     own, rival = (scores.filter(task=AREAS, is_null=False) for scores in (one, other))
     paired = own.join(rival, on="year").sort("year")
     margins = np.log(paired["score"].to_numpy() / paired["score_right"].to_numpy())
-    return len(margins) >= FEWEST_YEARS and mean_and_interval(margins)[1] > 0
+    return len(margins) > 0 and bool(margin_with_interval(margins)[1] > 0)
 
 
 def calibration(trials: Iterable[Trial]) -> pl.DataFrame:
