@@ -17,9 +17,9 @@ from frontwatch.analytics.augur.areas import rows_as_sets, semantic_filter
 from frontwatch.analytics.forecast.candidates import convergences, surges
 from frontwatch.analytics.forecast.context import Context
 from frontwatch.analytics.forecast.growth import Cases
-from frontwatch.analytics.forecast.history import Snapshot, log_ratio, trend
+from frontwatch.analytics.forecast.history import NO_TOPIC, Snapshot, log_ratio, trend
 from frontwatch.analytics.forecast.links import shared_trends
-from frontwatch.analytics.forecast.pairs import NO_TOPIC, PairPapers, padded, unpadded
+from frontwatch.analytics.forecast.pairs import PairPapers, padded, unpadded
 from frontwatch.analytics.forecast.regression import best_first, settled
 from frontwatch.analytics.topic_corpus import Floats, Integers
 
@@ -85,7 +85,7 @@ def _area_cases(context: Context, groups: Integers, topic_rates: Floats | None) 
     snapshot, history, exposure = context.snapshot, context.snapshot.history, context.snapshot.pair_exposure
     in_corpus = history.numbers_in_corpus(unpadded(groups))
     groups = groups[semantic_filter(in_corpus, history.corpus.in_ontology, snapshot.settings.ontology_share)]
-    counts = history.area_years(unpadded(groups))
+    counts = history.area_years(groups)
     emerging = snapshot.is_emerging(counts)
     groups, counts = groups[emerging], counts[emerging]
     total, recent, present = counts @ snapshot.so_far, counts @ snapshot.recent, groups != NO_TOPIC

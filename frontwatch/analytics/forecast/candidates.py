@@ -8,8 +8,8 @@ from frontwatch.analytics.augur.acpm import acpm
 from frontwatch.analytics.augur.network import Links
 from frontwatch.analytics.forecast.context import Context
 from frontwatch.analytics.forecast.growth import Cases
-from frontwatch.analytics.forecast.history import Snapshot
-from frontwatch.analytics.forecast.pairs import NO_TOPIC, PairPapers
+from frontwatch.analytics.forecast.history import NO_TOPIC, Snapshot
+from frontwatch.analytics.forecast.pairs import PairPapers
 from frontwatch.analytics.forecast.regression import best_first, settled
 from frontwatch.analytics.forecast.settings import ForecastSettings
 from frontwatch.analytics.topic_corpus import Floats, Integers

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from frontwatch.analytics.forecast.context import Context
+from frontwatch.analytics.forecast.history import NO_TOPIC
 from frontwatch.analytics.topic_corpus import Floats, Integers
 
-# Pads the rows of an array of topic groups.
-NO_TOPIC = -1
 _LIFT_HALF_LIFE = 5.0
 # The lift that common neighbours suggest counts for as much as this many shared papers.
 _PRIOR_PAPERS = 3.0
@@ -50,13 +49,12 @@ class PairPapers:
         by_chance, by_chance_of_late = (snapshot.papers_by_chance(one, other) @ periods[:, :2]).T
         prior = _PRIOR_PAPERS / (context.closeness(one, other)[0] * snapshot.crowding)
         lift = (ever + _PRIOR_PAPERS) / (by_chance + prior)
-        expected = stationary = (
-            snapshot.topic_rates[one] * snapshot.topic_rates[other] * lift * snapshot.recent_papers
-        )
+        stationary = snapshot.topic_rates[one] * snapshot.topic_rates[other] * lift * snapshot.recent_papers
+        rates, late_lift = snapshot.topic_rates, lift
         if topic_rates is not None:
-            late_lift = (of_late + _PRIOR_PAPERS) / (by_chance_of_late + prior)
-            coming_lift = late_lift * (snapshot.crowding / late_lift) ** _FADE
-            expected = topic_rates[one] * topic_rates[other] * coming_lift * snapshot.recent_papers
+            rates, late_lift = topic_rates, (of_late + _PRIOR_PAPERS) / (by_chance_of_late + prior)
+        coming_lift = late_lift * (snapshot.crowding / late_lift) ** _FADE
+        expected = rates[one] * rates[other] * coming_lift * snapshot.recent_papers
         measures = (
             recent,
             earlier * snapshot.recent_papers / max(snapshot.earlier_papers, 1),
