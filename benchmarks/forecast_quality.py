@@ -1,17 +1,10 @@
-"""The default forecast backtested on three real corpora, beside Augur, the nulls and shuffled years.
-
-python -m benchmarks.forecast_quality STORES
-
-Stores that the folder STORES lacks are loaded from FRONTWATCH_TEST_DATA (default ../shared/data).
-"""
-
-import sys
+"""The default forecast backtested on three real corpora, beside Augur, the nulls and shuffled years."""
 
 import numpy as np
 import polars as pl
 
+from benchmarks.corpora import loaded_store
 from benchmarks.measure import markdown
-from benchmarks.thesis import loaded_store
 from frontwatch.analytics.augur.settings import AugurSettings
 from frontwatch.analytics.forecast.outlook import look_ahead
 from frontwatch.analytics.forecast.settings import ForecastSettings
@@ -123,7 +116,3 @@ def forecast_quality(folder):
         + markdown(["corpus", *header], [[name, *row] for name in trials for row in rows(trials[name])])
         for title, (header, rows) in sections.items()
     )
-
-
-if __name__ == "__main__":
-    print(forecast_quality(sys.argv[1] if len(sys.argv) > 1 else sys.exit(__doc__)))

@@ -1,6 +1,6 @@
 """Time each export format, in records a second: reading alone, and a whole load into a new embedded store.
 
-    python benchmarks/formats.py [--records 10000] [--read-only]
+python -m benchmarks.formats [--records 10000] [--read-only]
 
 The real samples are small, so one of each format is repeated, in files of about 500 records. Before loading,
 the repeats' ids, DOIs and titles are made to differ; their authors and references stay the same, which
@@ -10,7 +10,6 @@ makes matching them cheaper than in a real corpus.
 import argparse
 import csv
 import math
-import os
 import tempfile
 import time
 from dataclasses import replace
@@ -20,9 +19,9 @@ from unittest.mock import patch
 import polars as pl
 
 import frontwatch
+from benchmarks.corpora import DATA
 from frontwatch.loaders.read import read_exports
 
-DATA = Path(os.environ.get("FRONTWATCH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 BIBLIOMETRIX_RECORDS_A_SECOND = 230
 RECORDS_A_FILE = 500
 

@@ -1,13 +1,7 @@
-"""The default fronts beside the paper's method: silhouette, text lift, NMI, stability and lineages.
+"""The default fronts beside the paper's method: silhouette, text lift, NMI, stability and lineages."""
 
-python -m benchmarks.fronts_quality [DATA_FOLDER]
-"""
-
-import sys
-import tempfile
 from dataclasses import dataclass
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -15,7 +9,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
-import frontwatch
+from benchmarks.corpora import CORPORA, loaded_store
 from benchmarks.measure import markdown
 from frontwatch.analytics.fronts.analysis import analyse
 from frontwatch.analytics.fronts.clustering import WindowJob, cluster_window
@@ -181,20 +175,8 @@ def arxiv_rows(store, source):
     yield at_equal_clusters("arxiv-physics 1992-1996: NMI with the arXiv categories", sample, score)
 
 
-def fronts_quality(data):
-    """The Markdown table, from the `corpora` in the folder `data`."""
-    corpora = Path(data) / "corpora"
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        frontwatch.open_store(Path(folder) / "archaeology.lbdb") as archaeology,
-        frontwatch.open_store(Path(folder) / "arxiv.lbdb") as arxiv,
-    ):
-        frontwatch.load(archaeology, corpora / "archaeology")
-        frontwatch.load(arxiv, corpora / "arxiv-physics.csv.gz")
-        return markdown(
-            HEADER, [*archaeology_rows(archaeology), *arxiv_rows(arxiv, corpora / "arxiv-physics.csv.gz")]
-        )
-
-
-if __name__ == "__main__":
-    print(fronts_quality(sys.argv[1] if len(sys.argv) > 1 else "../shared/data"))
+def fronts_quality(folder):
+    """The Markdown table, from the stores in `folder`."""
+    with loaded_store(folder, "archaeology") as archaeology, loaded_store(folder, "arxiv-physics") as arxiv:
+        rows = [*archaeology_rows(archaeology), *arxiv_rows(arxiv, CORPORA["arxiv-physics"][0])]
+    return markdown(HEADER, rows)

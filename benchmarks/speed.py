@@ -10,18 +10,11 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks.corpora import CORPORA
 from benchmarks.measure import hardware, markdown, measure
 from frontwatch.store.server import Server
 
-DATA = Path(os.environ.get("FRONTWATCH_TEST_DATA", "../shared/data")).resolve()
-ARCHAEOLOGY = DATA / "corpora/archaeology"
-CSO = DATA / "ontologies/cso-2019.csv.gz"
-REAL = {
-    "archaeology": (ARCHAEOLOGY, None),
-    "machine-learning": (DATA / "corpora/machine-learning.csv.gz", CSO),
-    "acl-anthology": (DATA / "corpora/acl-anthology.csv.gz", CSO),
-    "arxiv-physics": (DATA / "corpora/arxiv-physics.csv.gz", DATA / "ontologies/physh_skos_compat.ttl.gz"),
-}
+ARCHAEOLOGY = CORPORA["archaeology"][0]
 # Each command after the load: its words on the command line, and the same call in Python.
 COMMANDS = {
     "fronts --method paper": "find_fronts(store, method='paper')",
@@ -121,7 +114,7 @@ def commands(options, scratch):
     """Every command, through each interface, on each store."""
     tables = []
     for name in options.corpora:
-        corpus, ontology = REAL[name] if name in REAL else (generated(scratch, int(name))[0], None)
+        corpus, ontology = CORPORA[name] if name in CORPORA else (generated(scratch, int(name))[0], None)
         steps = (
             {f"ontology load {ontology.name}": f"load_ontology(store, '{ontology.name}')"} if ontology else {}
         )
@@ -182,7 +175,9 @@ def main():
     parser.add_argument("suites", nargs="*", default=list(suites), help=", ".join(suites))
     parser.add_argument("--stores", nargs="+", default=["embedded", "neo4j"], choices=["embedded", "neo4j"])
     parser.add_argument("--interfaces", nargs="+", default=["CLI", "Python"], choices=["CLI", "Python"])
-    parser.add_argument("--corpora", nargs="+", default=[*REAL, "30000"], help="names, or sizes to generate")
+    parser.add_argument(
+        "--corpora", nargs="+", default=[*CORPORA, "30000"], help="names, or sizes to generate"
+    )
     parser.add_argument("--papers", nargs="+", type=int, default=[30_000, 300_000, 3_000_000])
     options = parser.parse_args()
     print(hardware())

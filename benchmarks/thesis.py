@@ -5,23 +5,15 @@ python -m benchmarks.thesis STORES [archaeology] [machine-learning] [acl-antholo
 Stores that the folder STORES lacks are loaded from FRONTWATCH_TEST_DATA (default ../shared/data).
 """
 
-import os
 import sys
-from contextlib import contextmanager
-from pathlib import Path
 
 import polars as pl
 
 import frontwatch
+from benchmarks.corpora import loaded_store
 from benchmarks.measure import markdown
 
-DATA = Path(os.environ.get("FRONTWATCH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
-CSO = "ontologies/cso-2019.csv.gz"
-CORPORA = {
-    "archaeology": ("corpora/archaeology", None),
-    "machine-learning": ("corpora/machine-learning.csv.gz", CSO),
-    "acl-anthology": ("corpora/acl-anthology.csv.gz", CSO),
-}
+NAMES = ("archaeology", "machine-learning", "acl-anthology")
 
 
 def pair(threshold):
@@ -62,23 +54,8 @@ def measure(store):
     show(study.headline, study.tables["tests"], ".3g")
 
 
-@contextmanager
-def loaded_store(folder, name):
-    """The store of one of the CORPORA, loaded into `folder` unless it is there."""
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    papers, ontology = CORPORA[name]
-    path = Path(folder, f"{name}.lbdb")
-    is_new = not path.exists()
-    with frontwatch.open_store(path) as store:
-        if is_new and ontology:
-            frontwatch.load_ontology(store, DATA / ontology)
-        if is_new:
-            frontwatch.load(store, [DATA / papers])
-        yield store
-
-
 def main(folder, *names):
-    for name in names or CORPORA:
+    for name in names or NAMES:
         with loaded_store(folder, name) as store:
             print(f"\n## {name}\n")
             measure(store)

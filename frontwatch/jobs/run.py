@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 
 import polars as pl
 
 import frontwatch
-from frontwatch.errors import NotEnoughDataError
+from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.loaders.read import read_exports
 from frontwatch.result import Result
 from frontwatch.store.base import Store
@@ -51,6 +52,8 @@ def run(
     scheduler: str | None = None,
 ) -> RunResults:
     """Load `paths`, run each analysis that the corpus supports, and write the report and tables to `out`."""
+    if Path(out).is_file():
+        raise FrontwatchError(f"{out} is a file. Give --out a folder for the report and its tables.")
     analyses: dict[str, Callable[[], Result]] = {
         "fronts": lambda: frontwatch.find_fronts(store, last_year=last_year, scheduler=scheduler),
         "forecast": lambda: frontwatch.forecast(store, last_year=last_year, scheduler=scheduler),

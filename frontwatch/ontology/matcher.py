@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
@@ -24,14 +22,14 @@ class Matcher:
 
     def __init__(self, terms: pl.Series) -> None:
         flat, lengths = _split(terms)
+        starts = np.cumsum(lengths) - lengths
         # First words get the lowest numbers, so that most places in a text are dismissed without a search.
-        first_words = flat.take(np.cumsum(lengths) - lengths).unique()
+        first_words = flat.gather(starts).unique(maintain_order=True)
         self._first_words = len(first_words)
-        self._words = pa.concat_arrays([first_words, flat]).unique()
-        self._base = len(self._words) + 1
+        self._words = pl.Enum(pl.concat([first_words, flat]).unique(maintain_order=True))
+        self._base = len(self._words.categories) + 1
         self._levels: list[_Level] = []
         words = self._numbers(flat)
-        starts = np.cumsum(lengths) - lengths
         going, prefix = np.arange(len(terms)), np.zeros(len(terms), np.int64)
         while going.size:
             depth = len(self._levels)
@@ -65,15 +63,15 @@ class Matcher:
             hits.append((starts[hit], terms[hit]))
         return _longest_first(hits, rows)
 
-    def _numbers(self, words: pa.Array) -> Integers:
+    def _numbers(self, words: pl.Series) -> Integers:
         """Each word's number, or 0 for one that no term has."""
-        return np.asarray(pc.index_in(words, self._words).fill_null(-1), np.int64) + 1
+        return words.cast(self._words, strict=False).to_physical().cast(pl.Int64).fill_null(-1).to_numpy() + 1
 
 
-def _split(texts: pl.Series) -> tuple[pa.Array, Integers]:
+def _split(texts: pl.Series) -> tuple[pl.Series, Integers]:
     """All the words in a row, and how many each text has."""
-    lists = pc.split_pattern(texts.to_arrow(), " ")
-    return lists.flatten(), np.asarray(lists.value_lengths(), np.int64)
+    lists = texts.str.split(" ")
+    return lists.explode(), lists.list.len().cast(pl.Int64).to_numpy()
 
 
 def _longest_first(hits: list[tuple[Integers, Integers]], rows: Integers) -> pl.DataFrame:

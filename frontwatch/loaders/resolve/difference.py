@@ -37,7 +37,8 @@ class Versions:
     @property
     def written(self) -> pl.DataFrame:
         """The rows that are new or altered."""
-        if self.before.is_empty():
+        # A join would hash all of one side, though the other is empty.
+        if self.before.is_empty() or self.after.is_empty():
             return self.after
         return self.after.join(
             self.before, on=self.after.columns, how="anti", nulls_equal=True, maintain_order="left"
@@ -46,7 +47,7 @@ class Versions:
     @property
     def gone(self) -> pl.Series:
         """The ids of the nodes that cease to exist."""
-        return self.before.join(self.after, on="id", how="anti")["id"]
+        return Versions(self.after, self.before).select("id").written["id"]
 
 
 def _sharing_nodes(ledger: Ledger, rows: pl.Series) -> Versions:
