@@ -36,8 +36,8 @@ def graph_page():
     )
     return f"""# The graph
 
-Both stores hold this graph (format {FORMAT_VERSION}). Every node has a unique text `id`, and all properties are
-flat, so that BI tools can read them. [Querying](querying.md) shows how to use it.
+Both stores hold this graph (format {FORMAT_VERSION}). Every node has a unique text `id`, and all
+properties are flat, so that BI tools can read them. [Querying](querying.md) shows how to use it.
 
 ```mermaid
 flowchart LR

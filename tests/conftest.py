@@ -87,6 +87,15 @@ def pytest_addoption(parser):
     )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    # One worker takes all the tests that need Neo4j, so that only one server starts.
+    for item in items:
+        parameters = getattr(item, "callspec", None)
+        if "neo4j_server" in getattr(item, "fixturenames", ()) or (parameters and "neo4j" in parameters.id):
+            item.add_marker(pytest.mark.xdist_group("neo4j"))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     return _failing_if_skipped((yield), item.config)

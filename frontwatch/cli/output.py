@@ -36,7 +36,7 @@ def show(
     *,
     views: Mapping[str, pl.DataFrame] | None = None,
 ) -> None:
-    """Print the headline, the notes, and the named or main table; at a terminal, `views` replace the main one."""
+    """Print the headline, notes and the named or main table. For people, `views` replace the main one."""
     if table is not None and table not in result.tables:
         raise FrontwatchError(f"There is no table '{table}'. Choose from: {', '.join(result.tables)}.")
     for_people = output_format is OutputFormat.TABLE

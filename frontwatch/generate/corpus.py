@@ -25,7 +25,7 @@ _ANCESTORS = 5
 
 @dataclass(frozen=True)
 class GeneratedCorpus:
-    """`table` is a plain table; `fronts` (id, front) and `debuts` (topic, year, ancestors) are the answers."""
+    """A plain `table`, and what was planted: `fronts` (id, front) and `debuts` (topic, year, ancestors)."""
 
     table: pl.DataFrame
     fronts: pl.DataFrame

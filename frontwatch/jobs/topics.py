@@ -68,14 +68,14 @@ def topic_changes(store: Store, papers: pl.DataFrame, removed: Iterable[str]) ->
         if len(stale):
             yield Remove(HAS_TOPIC, stale.to_frame("source"))
         yield from ledger.rewritten()
+        tags = [tagger.tag(batch) for batch in affected.iter_slices(SEGMENT_ROWS)]
         with progress.step("Finding topics", papers.height) as advance:
             for number, batch in enumerate(papers.iter_slices(SEGMENT_ROWS)):
                 read = with_words(batch)
                 yield ledger.appended(_to_keep(read, rules), number)
-                yield Add(HAS_TOPIC, tagger.tag(read))
+                tags.append(tagger.tag(read))
                 advance(batch.height)
-        for batch in affected.iter_slices(SEGMENT_ROWS):
-            yield Add(HAS_TOPIC, tagger.tag(batch))
+        yield _added_at_once(tags)
 
     changes = chain(_vocabulary_changes(before, vocabulary, counts), links())
     return TopicUpdate(changes, _notes(papers, rules), vocabulary.topics.height)
@@ -107,12 +107,14 @@ def rule_changes(store: Store, rules: Rules) -> TopicUpdate:
         yield Replace(HAS_TOPIC, tagger.tag(pl.DataFrame(schema=LEDGER)))
         yield from _vocabulary_changes(_stored_vocabulary(store), vocabulary, counts)
         yield from ledger.cleared()
+        tags = []
         with progress.step("Finding topics", index.height) as advance:
             for number, batch in enumerate(batches()):
                 read = with_words(batch)
                 yield segment(_to_keep(read, rules), number)
-                yield Add(HAS_TOPIC, tagger.tag(read))
+                tags.append(tagger.tag(read))
                 advance(batch.height)
+        yield _added_at_once(tags)
 
     kept = map(Keep, _RULES, (rules.concepts, rules.labels, rules.thesaurus))
     notes = (f"The topics of {index.height:,} papers were found again.",) if index.height else ()
@@ -127,6 +129,11 @@ def stored_rules(store: Store) -> Rules:
 def known_terms(store: Store) -> pl.Series:
     """Every term of the ontology and the thesaurus, synonyms and stop terms included."""
     return stored_rules(store).meanings()["term"]
+
+
+def _added_at_once(tags: list[pl.DataFrame]) -> Add:
+    # The embedded engine rewrites a topic's links each time some are added.
+    return Add(HAS_TOPIC, pl.concat(tags) if tags else pl.DataFrame())
 
 
 def _stored_vocabulary(store: Store) -> Vocabulary:

@@ -31,7 +31,7 @@ _FORMS = "Frontwatch reads the Computer Science Ontology's CSV files, Turtle, N-
 
 @dataclass(frozen=True)
 class Triples:
-    """Subjects and objects as written, predicates by their local name in lower case, and the language of each label."""
+    """Subjects and objects as written, predicates by their lower-case local name, and labels' languages."""
 
     table: pl.DataFrame
     notes: tuple[str, ...]

@@ -169,19 +169,21 @@ class GrowthModel:
         weights = _YEARLY_FORGETTING ** np.maximum(ages - latest.settings.horizon, 0)
         return np.repeat(weights, [len(lesson) for lesson in self.lessons])
 
+    def _penalties(self, light: Mask) -> Floats:
+        return np.where(light, _STEADY_PENALTY, self.lessons[0].penalty)
+
     @cached_property
     def _counts(self) -> Regression:
         features = np.vstack([self._features(lesson) for lesson in self.lessons])
         expected = np.concatenate([self._simple_rates(lesson) * _exposure(lesson) for lesson in self.lessons])
         counts = np.concatenate([lesson.future.sum(axis=1) for lesson in self.lessons])
         light = np.arange(features.shape[1]) <= self.lessons[0].steady.shape[1]
-        penalties = np.where(
-            light,  # Trend features are many and alike, and must vanish where a corpus has no trends.
-            _STEADY_PENALTY,
-            self.lessons[0].penalty,
-        )
         return Regression.fit(
-            features, np.log(expected), negative_binomial(counts, _SHAPE), self._weights, penalties
+            features,
+            np.log(expected),
+            negative_binomial(counts, _SHAPE),
+            self._weights,
+            self._penalties(light),
         )
 
     @cached_property
@@ -194,12 +196,7 @@ class GrowthModel:
         light = (
             np.arange(features.shape[1]) < features.shape[1] - self._features(self.lessons[0][:0]).shape[1]
         )
-        penalties = np.where(
-            light,  # Trend features are many and alike, and must vanish where a corpus has no trends.
-            _STEADY_PENALTY,
-            self.lessons[0].penalty,
-        )
-        return Regression.fit(features, odds, logistic(grew), self._weights, penalties)
+        return Regression.fit(features, odds, logistic(grew), self._weights, self._penalties(light))
 
 
 def _exposure(lesson: Cases) -> float:
