@@ -94,6 +94,8 @@ def pytest_collection_modifyitems(items):
         parameters = getattr(item, "callspec", None)
         if "neo4j_server" in getattr(item, "fixturenames", ()) or (parameters and "neo4j" in parameters.id):
             item.add_marker(pytest.mark.xdist_group("neo4j"))
+    # Erasing a real corpus from the server takes a minute, so no test follows one.
+    items.sort(key=lambda item: {"real_data", "neo4j_server"} <= set(getattr(item, "fixturenames", ())))
 
 
 @pytest.hookimpl(wrapper=True)
