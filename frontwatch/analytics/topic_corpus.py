@@ -59,7 +59,6 @@ class TopicCorpus:
     paper_ids: pl.Series
     years: Integers
     venues: Integers  # codes, or -1
-    reference_years: Floats  # the mean year of the works a paper cites, or NaN
     topic_ids: pl.Series
     topic_names: pl.Series
     in_ontology: Mask
@@ -144,7 +143,6 @@ class TopicCorpus:
             paper_ids=self.paper_ids[kept],
             years=self.years[kept],
             venues=self.venues[kept],
-            reference_years=self.reference_years[kept],
             tag_sources=rows_of(self.tag_sources, kept),
             authors=rows_of(self.authors, kept),
             citations=self.citations[kept, kept],
@@ -167,8 +165,6 @@ class TopicCorpus:
             self,
             paper_ids=self.paper_ids.gather(order),
             venues=self.venues[order],
-            # A paper keeps the age of its references, which would otherwise give its true year away.
-            reference_years=self.reference_years[order] - self.years[order] + self.years,
             tag_sources=self.tag_sources[order],
             authors=self.authors[order],
             citations=self.citations[order][:, order],
@@ -189,7 +185,7 @@ class TopicCorpus:
     ) -> TopicCorpus:
         """Build from tables of ids, in any row order. Links with an unknown end are left out.
 
-        `papers`: id, year, venue, reference_year. `topics`: id, name, in_ontology. `tags`: paper, topic,
+        `papers`: id, year, venue. `topics`: id, name, in_ontology. `tags`: paper, topic,
         source. The rest are pairs: (paper, author), (citing, cited), (child, parent), (topic, topic).
         """
         papers, topics = papers.sort("year", "id"), topics.sort("id")
@@ -203,7 +199,6 @@ class TopicCorpus:
             paper_ids=paper_ids,
             years=papers["year"].cast(pl.Int64).to_numpy(),
             venues=(papers["venue"].cast(str).rank("dense").cast(pl.Int32) - 1).fill_null(-1).to_numpy(),
-            reference_years=papers["reference_year"].cast(float).fill_null(np.nan).to_numpy(),
             topic_ids=topic_ids,
             topic_names=topics["name"],
             in_ontology=topics["in_ontology"].cast(bool).fill_null(False).to_numpy(),
@@ -229,19 +224,12 @@ class TopicCorpus:
             .drop_nulls("year")
         )
         tags = listed_items(frame, "keywords").select(paper="id", topic="keywords", source=pl.lit("keyword"))
-        citations = listed_items(frame, "references")
-        cited_years = (
-            citations.join(frame.select("id", citing_year="year"), on="id")
-            .join(frame.select(references="id", year="year"), on="references")
-            .filter(pl.col("year") <= pl.col("citing_year"))
-        )
-        reference_years = cited_years.group_by("id").agg(reference_year=pl.mean("year"))
         return cls.from_links(
-            frame.select("id", "year", "venue").join(reference_years, on="id", how="left"),
+            frame.select("id", "year", "venue"),
             tags.select(id="topic", name="topic", in_ontology=False).unique(),
             tags,
             authorships=listed_items(frame, "authors"),
-            citations=citations,
+            citations=listed_items(frame, "references"),
         )
 
 

@@ -105,7 +105,6 @@ def read_topics(
     *,
     authors: bool = True,
     citations: bool = False,
-    reference_years: bool = False,
 ) -> TopicInput:
     """Read papers and topics, and what else is asked for.
 
@@ -132,9 +131,7 @@ def read_topics(
             raise NotEnoughDataError("No paper but the context papers has a year. Load papers with years.")
         years = papers["year"].unique().to_list()
         corpus = TopicCorpus.from_links(
-            _with_reference_years(store, papers)
-            if reference_years
-            else papers.with_columns(reference_year=None),
+            papers,
             listed,
             tags,
             authorships=_rows(store, "topic_authors", "paper") if authors else None,
@@ -180,9 +177,3 @@ def _rows(
 def _citations(store: Store, years: list[int]) -> pl.DataFrame:
     yearly = (_rows(store, "topic_citations", "cited", {"year": year}) for year in years)
     return pl.concat([rows.cast(pl.String) for rows in yearly])
-
-
-def _with_reference_years(store: Store, papers: pl.DataFrame) -> pl.DataFrame:
-    cited = store.read(statement("extract/topic_reference_years"))
-    means = cited.select(pl.col("id").cast(str), reference_year=pl.col("years").cast(float) / pl.col("works"))
-    return papers.join(means, on="id", how="left")

@@ -139,16 +139,15 @@ def test_topics_from_text_give_the_same_areas_without_later_papers(tmp_path):
     assert found[0] == found[1]
 
 
-def test_citations_and_reference_years_come_through(store):
+def test_citations_come_through(store):
     table = pl.DataFrame(
         {"id": ["a", "b", "c"], "year": [2001, 2004, 2005], "references": ["b", "a", "a; b"]}
     )
     table = table.with_columns(title="Paper " + pl.col("id"), keywords=pl.lit("peat"))
     frontwatch.load(store, table)
-    read = read_topics(store, citations=True, reference_years=True).corpus
+    read = read_topics(store, citations=True).corpus
     for corpus in (read, TopicCorpus.from_table(table)):
         assert corpus.citations.toarray().tolist() == [[0, 1, 0], [1, 0, 0], [1, 1, 0]]
-        assert corpus.reference_years == pytest.approx([float("nan"), 2001, 2002.5], nan_ok=True)
 
 
 def test_every_method_is_shown_beside_the_nulls(result):

@@ -43,12 +43,6 @@ class Links:
         """The fastest first, ties in order of their topics."""
         return self[np.lexsort((self.source.astype(np.int64) * self._size + self.target, -self.pace))]
 
-    def among(self, topics: Integers) -> Links:
-        """The links with both ends among these topics."""
-        topics = topics[topics < self._size]
-        rows = self._places[topics]
-        return self[np.sort(rows.data[np.isin(rows.indices, topics)]) - 1]
-
     def summed_within(self, sets: sparse.csr_array, values: Floats | Mask) -> Floats:
         """For each row of a sets x topics matrix of ones, the sum of `values` over the links inside it."""
         # Each link is listed under its quieter end, so that a hub's row stays short.

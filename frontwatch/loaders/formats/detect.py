@@ -38,6 +38,8 @@ def text_reader(head: str) -> Reader:
         for pattern, reader in _BY_FIRST_RECORD
         if (sign := pattern.search(head))
     ]
+    if first := [reader for line, reader in found if line == 1]:
+        return first[0]
     try:
         header = delimited.find_delimited_header(head)
         found.append((header.line, partial(delimited.read_delimited, header)))

@@ -58,10 +58,10 @@ class Connection:
         self._driver: neo4j.Driver | None = None
 
     def _find_login(self) -> tuple[str, str] | None:
-        from frontwatch.store.server import Server
+        from frontwatch.store.server.process import USER, Server
 
         password = os.environ.get("NEO4J_PASSWORD") or Server().password_for(self._host, self._port)
-        return (os.environ.get("NEO4J_USERNAME") or "neo4j", password) if password else None
+        return (os.environ.get("NEO4J_USERNAME") or USER, password) if password else None
 
     def close(self) -> None:
         if self._driver is not None:
