@@ -46,10 +46,6 @@ def test_topic_pace_is_the_slope_of_its_papers():
     assert topic_pace(corpus_of(papers), 2020).tolist() == [3, -0.2]
 
 
-def test_links_among_topics():
-    links = literal.as_links({(2, 5): 1, (0, 2): 2, (0, 1): 3, (1, 5): 4})
-
-
 def test_a_paper_with_thousands_of_topics_counts_as_having_none():
     corpus = corpus_of([(2020, set(range(5000))), (2020, set(range(MOST_TOPICS_ON_A_PAPER)))])
     assert corpus.overtagged.tolist() == [True, False]

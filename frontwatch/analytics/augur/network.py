@@ -57,11 +57,6 @@ class Links:
     def _size(self) -> int:
         return int(self.target.max(initial=0)) + 1
 
-    @cached_property
-    def _places(self) -> sparse.csr_array:
-        places = np.arange(1, len(self) + 1)
-        return sparse.csr_array((places, (self.source, self.target)), (self._size, self._size))
-
 
 def evolutionary_network(corpus: TopicCorpus, year: int, *, span: int = SPAN, min_papers: int = 1) -> Links:
     """Every link with at least `min_papers` papers in the `span` years up to `year`, with its pace.
