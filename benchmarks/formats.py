@@ -14,7 +14,6 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
 
 import polars as pl
 
@@ -62,8 +61,8 @@ def timed(work):
 
 
 def load_seconds(reading, db):
-    with frontwatch.open_store(db) as store, patch("frontwatch.jobs.load.read_exports", return_value=reading):
-        return timed(lambda: frontwatch.load(store, []))[1:]
+    with frontwatch.open_store(db) as store:
+        return timed(lambda: frontwatch.load(store, reading))[1:]
 
 
 def measure(sample, sample_size, wanted, read_only):

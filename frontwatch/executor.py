@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
+from operator import length_hint
 from typing import TypeVar
 
 from frontwatch import progress
@@ -45,11 +46,18 @@ def open_executor(scheduler: str | None = None) -> Iterator[Executor]:
 
 
 def run_each(
-    executor: Executor | None, job: Callable[[Item], Outcome], items: Sequence[Item], description: str
+    executor: Executor | None,
+    job: Callable[[Item], Outcome],
+    items: Iterable[Item],
+    description: str,
+    total: int | None = None,
 ) -> list[Outcome]:
-    """`job` applied to each item, in order. Both must pickle; with no executor they run right here."""
+    """`job` applied to each item, in order. Both must pickle; with no executor they run right here.
+
+    Jobs start while a lazy `items` is still being read; `total` then says how many will come.
+    """
     outcomes = []
-    with progress.step(description, len(items)) as advance:
+    with progress.step(description, total or length_hint(items)) as advance:
         for outcome in map(job, items) if executor is None else executor.map(job, items):
             outcomes.append(outcome)
             advance(1)

@@ -1,5 +1,6 @@
 """The command line: a thin skin on the Python API."""
 
+import gc
 import io
 import sys
 
@@ -7,9 +8,13 @@ from frontwatch import progress
 from frontwatch.cli.output import say
 from frontwatch.errors import FrontwatchError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 
 def main() -> None:
     """Run a command. A user's mistake ends in one message, not a traceback."""
+    # Imports make many objects that live to the end; collecting among them is a tenth of a short command.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     from frontwatch.cli.app import app
 
     for stream in (sys.stdout, sys.stderr):
@@ -25,3 +30,5 @@ def main() -> None:
     except MemoryError:
         say("Error: out of memory. Close other programs, or analyse fewer papers.")
         sys.exit(1)
+    finally:
+        gc.freeze()

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import polars as pl
 
-from frontwatch import progress
 from frontwatch.analytics.fronts.clustering import Clustering, WindowJob, cluster_window
 from frontwatch.analytics.fronts.corpus import FrontCorpus
 from frontwatch.analytics.fronts.settings import FrontSettings
@@ -17,7 +16,7 @@ from frontwatch.analytics.fronts.subgraph import Subgraph, citation_subgraph
 from frontwatch.analytics.fronts.windows import Window, time_windows
 from frontwatch.analytics.topic_corpus import rows_of
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
-from frontwatch.executor import Outcome, run_each
+from frontwatch.executor import run_each
 
 # The paper's method holds all similar pairs of a window in memory.
 MOST_PAPERS = 100_000
@@ -57,53 +56,35 @@ def check_size(window: Window, count: int, things: str, most: int, settings: Fro
         )
 
 
-def read_subgraphs(
-    corpus: FrontCorpus, windows: Sequence[Window], settings: FrontSettings
-) -> list[tuple[Subgraph, pl.Series]]:
-    """Each window's subgraph and its works' keys."""
-    subgraphs = []
-    with progress.step("Reading citations", sum(window.papers for window in windows)) as advance:
-        # The newest is usually the largest, and so the first to be refused.
-        for window in reversed(windows):
-            graph, works = citation_subgraph(corpus.papers["id"][corpus.span(window)], *corpus.links(window))
-            if settings.method == "paper":
-                check_size(window, candidate_pairs(graph), "pairs to compare", MOST_PAIRS, settings)
-            subgraphs.append((graph, works))
-            advance(window.papers)
-    return subgraphs[::-1]
+def read_job(corpus: FrontCorpus, window: Window, settings: FrontSettings) -> tuple[WindowJob, pl.Series]:
+    """A window's job, and the keys of its subgraph's works."""
+    span = corpus.span(window)
+    graph, works = citation_subgraph(corpus.papers["id"][span], *corpus.links(window))
+    if settings.method == "paper":
+        check_size(window, candidate_pairs(graph), "pairs to compare", MOST_PAIRS, settings)
+    return WindowJob(graph, rows_of(corpus.topics.tags, span), settings), works
 
 
 def cluster_windows(
     corpus: FrontCorpus, windows: Sequence[Window], settings: FrontSettings, executor: Executor | None
 ) -> list[ClusteredWindow]:
     """Cluster each window. Raises NotEnoughDataError if none has a cluster."""
-    subgraphs = read_subgraphs(corpus, windows, settings)
-    graphs = [graph for graph, _ in subgraphs]
-    jobs = window_jobs(corpus, windows, graphs, settings)
-    clusterings = run_newest_first(executor, cluster_window, jobs, "Clustering windows")
+    subgraphs: dict[Window, tuple[Subgraph, pl.Series]] = {}
+
+    def read(window: Window) -> WindowJob:
+        job, works = read_job(corpus, window, settings)
+        subgraphs[window] = job.graph, works
+        return job
+
+    # The newest is usually the largest: it is the first to be refused, and runs while the others are read.
+    jobs = map(read, reversed(windows))
+    clusterings = run_each(executor, cluster_window, jobs, "Clustering windows", len(windows))[::-1]
     if not any(clustering.count for clustering in clusterings):
-        raise no_fronts(any(graph.references.nnz for graph in graphs), settings)
+        raise no_fronts(any(graph.references.nnz for graph, _ in subgraphs.values()), settings)
     return [
-        ClusteredWindow(window, corpus.span(window), *subgraph, clustering)
-        for window, subgraph, clustering in zip(windows, subgraphs, clusterings, strict=True)
+        ClusteredWindow(window, corpus.span(window), *subgraphs[window], clustering)
+        for window, clustering in zip(windows, clusterings, strict=True)
     ]
-
-
-def window_jobs(
-    corpus: FrontCorpus, windows: Sequence[Window], graphs: Sequence[Subgraph], settings: FrontSettings
-) -> list[WindowJob]:
-    topics = (rows_of(corpus.topics.tags, corpus.span(window)) for window in windows)
-    return [WindowJob(graph, tags, settings) for graph, tags in zip(graphs, topics, strict=True)]
-
-
-def run_newest_first(
-    executor: Executor | None,
-    work: Callable[[WindowJob], Outcome],
-    jobs: Sequence[WindowJob],
-    description: str,
-) -> list[Outcome]:
-    """The outcomes, oldest first. The newest window is usually the largest, so it must not start last."""
-    return run_each(executor, work, jobs[::-1], description)[::-1]
 
 
 def no_fronts(has_references: bool, settings: FrontSettings) -> NotEnoughDataError:

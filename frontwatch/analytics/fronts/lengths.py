@@ -12,13 +12,12 @@ from frontwatch.analytics.fronts.corpus import FrontCorpus
 from frontwatch.analytics.fronts.detect import (
     choose_windows,
     no_fronts,
-    read_subgraphs,
-    run_newest_first,
-    window_jobs,
+    read_job,
 )
 from frontwatch.analytics.fronts.product import Product, silhouette
 from frontwatch.analytics.fronts.settings import FrontSettings
 from frontwatch.analytics.fronts.similarity import EQUATIONS
+from frontwatch.executor import run_each
 
 COMPARED_EQUATIONS = (6, 5)
 # Lengths whose mean silhouettes are this close to the best cluster about equally well.
@@ -36,17 +35,17 @@ def window_silhouettes(
     rows = []
     for length in sorted(lengths, reverse=True):
         windows = choose_windows(corpus.papers_per_year, last_year, replace(settings, window=length))
-        graphs = [graph for graph, _ in read_subgraphs(corpus, windows, settings)]
+        newest_first = [read_job(corpus, window, settings)[0] for window in reversed(windows)]
         for equation in COMPARED_EQUATIONS if settings.method == "paper" else COMPARED_EQUATIONS[:1]:
-            jobs = window_jobs(corpus, windows, graphs, replace(settings, similarity=equation))
-            scores = run_newest_first(executor, _score, jobs, f"{length}-year windows, Eq. {equation}")
+            jobs = [job._replace(settings=replace(settings, similarity=equation)) for job in newest_first]
+            scores = run_each(executor, _score, jobs, f"{length}-year windows, Eq. {equation}")[::-1]
             rows += [
                 (length, equation, *window, *score) for window, score in zip(windows, scores, strict=True)
             ]
     counts = dict.fromkeys(["length", "equation", "start_year", "end_year", "papers", "fronts"], pl.Int64)
     table = pl.DataFrame(rows, {**counts, "silhouette": pl.Float64}, orient="row")
     if not table["fronts"].sum():
-        raise no_fronts(any(graph.references.nnz for graph in graphs), settings)
+        raise no_fronts(any(job.graph.references.nnz for job in jobs), settings)
     return table.sort("length", -pl.col("equation"), "start_year")
 
 

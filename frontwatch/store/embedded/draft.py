@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import glob
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -24,22 +25,27 @@ from frontwatch.store.tables import key_columns, links_at, with_every_property
 _ROW_GROUP = 1 << 15
 # Beyond this share of a table's links, writing the rest anew is faster than deleting.
 _MOST_DELETED = 0.3
+# The rows that may wait in memory for the engine.
+_BACKLOG_BYTES = 1 << 27
 
 
 @contextmanager
-def _one_behind() -> Iterator[Callable[[Callable[[], None]], None]]:
-    """Run tasks in order on another thread, so the engine writes while the next change is worked out."""
-    running: list[Future[None]] = []
+def _behind() -> Iterator[Callable[[Callable[[], None], float], None]]:
+    """Run tasks in order on another thread, so the engine writes while the next changes are worked out."""
+    waiting: deque[tuple[Future[None], float]] = deque()
 
-    def hand_over(task: Callable[[], None]) -> None:
-        if running:
-            running.pop().result()
-        running.append(thread.submit(task))
+    def hand_over(task: Callable[[], None], size: float) -> None:
+        while waiting and (waiting[0][0].done() or size + sum(held for _, held in waiting) > _BACKLOG_BYTES):
+            waiting.popleft()[0].result()
+        waiting.append((thread.submit(task), size))
 
-    with ThreadPoolExecutor(1) as thread:
+    thread = ThreadPoolExecutor(1)
+    try:
         yield hand_over
-        for last in running:
-            last.result()
+        for future, _ in waiting:
+            future.result()
+    finally:
+        thread.shutdown(cancel_futures=True)
 
 
 class Draft:
@@ -54,11 +60,11 @@ class Draft:
         declared = self._engine.declare(before)
         tables, packs = dict(before.tables), before.packs()
 
-        with _one_behind() as hand_over:
+        with _behind() as hand_over:
 
             def write_pack(pack: str, chunks: list[bytes]) -> None:
                 packs.add(pack)
-                hand_over(partial(self._write_pack, pack, chunks))
+                hand_over(partial(self._write_pack, pack, chunks), sum(map(len, chunks)))
 
             packer = Packer(write_pack)
             for change in changes:
@@ -67,7 +73,7 @@ class Draft:
                 elif isinstance(change, Keep):
                     packer.keep(change, tables)
                 else:
-                    hand_over(partial(self._apply, change))
+                    hand_over(partial(self._apply, change), change.rows.estimated_size())
             packer.finish()
         after = Manifest(before.generation + 1, declared, tables)
         for pack in packs - after.packs():
