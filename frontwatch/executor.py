@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from operator import length_hint
 from typing import TypeVar
@@ -58,7 +58,12 @@ def run_each(
     """
     outcomes = []
     with progress.step(description, total or length_hint(items)) as advance:
-        for outcome in map(job, items) if executor is None else executor.map(job, items):
+        if executor is None:
+            finished = map(job, items)
+        else:
+            # Dask's own map refuses a lazy iterable.
+            finished = map(Future.result, [executor.submit(job, item) for item in items])
+        for outcome in finished:
             outcomes.append(outcome)
             advance(1)
     return outcomes

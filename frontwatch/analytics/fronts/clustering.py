@@ -140,7 +140,7 @@ class Scale:
         return cls(
             neighbours=round(np.clip(0.65 * papers**0.5, 10, 60) * effort),
             resolution=finer * max(1, (papers / 1500) ** 0.2),
-            runs=round(24 * effort),
+            runs=round(40 * effort),
             fewest_papers=papers**0.5 / 2.5 / finer,
         )
 
