@@ -65,7 +65,8 @@ class Matcher:
 
     def _numbers(self, words: pl.Series) -> Integers:
         """Each word's number, or 0 for one that no term has."""
-        return words.cast(self._words, strict=False).to_physical().cast(pl.Int64).fill_null(-1).to_numpy() + 1
+        places = words.cast(self._words, strict=False).to_physical().cast(pl.Int64)
+        return (places + 1).fill_null(0).to_numpy()
 
 
 def _split(texts: pl.Series) -> tuple[pl.Series, Integers]:

@@ -52,7 +52,8 @@ def _core(links: Links) -> Integers:
     """The topics of these links, less hangers-on, which would swamp a small surge with their usual papers."""
     topics, ends = np.unique([links.source, links.target], return_inverse=True)
     strength = np.bincount(ends.ravel(), np.tile(links.pace, 2))
-    return topics[strength >= min(_CORE * strength.max(), np.sort(strength)[-_FEWEST_TOPICS:][0])]
+    least = min(_CORE * strength.max(), np.sort(strength)[-_FEWEST_TOPICS:][0])
+    return np.asarray(topics[strength >= least])
 
 
 def convergences(context: Context, topics: Cases, topic_rates: Floats | None) -> tuple[Integers, Floats]:

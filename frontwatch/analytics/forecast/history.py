@@ -65,7 +65,7 @@ class History:
             (len(distinct), len(years)),
         ).tocsr()
         papers, tag_totals, pair_totals = (
-            np.bincount(column, weights, len(years))
+            np.bincount(column, weights, len(years)).astype(float)
             for weights in (np.ones(len(sizes)), sizes, sizes * (sizes - 1) / 2)
         )
         source, target = np.divmod(distinct, max(len(topics), 1))
@@ -105,7 +105,7 @@ class History:
     @cached_property
     def columns(self) -> Integers:
         """The place of each paper's year in `years`."""
-        return np.maximum(self.corpus.years - self.years[0], 0)
+        return np.asarray(np.maximum(self.corpus.years - self.years[0], 0))
 
     @cached_property
     def papers_of_topics(self) -> sparse.csr_array:

@@ -132,7 +132,7 @@ def _own(
     year, rolling = int(history.years[-1]), Rolling.of(history, settings, executor)
     trials = run_each(executor, rolling.trials, track_years(history, settings), "Backtesting")
     chosen, network = rolling.areas(year), evolutionary_network(history.corpus, year, span=augur.span)
-    inside = [
+    inside: list[Integers] = [
         np.flatnonzero(np.isin(network.source, area) & np.isin(network.target, area))
         for area in chosen.topics
     ]

@@ -43,7 +43,7 @@ class Portrait:
 
     @cached_property
     def recent(self) -> Integers:
-        return self.papers[self.papers >= self.snapshot.recent_span.start]
+        return np.asarray(self.papers[self.papers >= self.snapshot.recent_span.start])
 
     @property
     def growth(self) -> float:
@@ -99,7 +99,9 @@ def distinct_names(portraits: Sequence[Portrait]) -> list[str]:
     """Each area's leading topics, less any whose words add nothing, and more if it takes them to differ."""
     names: dict[frozenset[int] | int, str] = {}
     for place, portrait in enumerate(portraits):
-        corpus, named, words = portrait.snapshot.history.corpus, [], []
+        corpus = portrait.snapshot.history.corpus
+        named: list[int] = []
+        words: list[set[str]] = []
         for topic in portrait.leading_topics.tolist():
             if len(named) >= _NAME_TOPICS and frozenset(named) not in names:
                 break
@@ -129,22 +131,22 @@ def rising_phrases(
         membership([portrait.topics for portrait in portraits], corpus.topic_count) @ corpus.papers_of_topics
     )
     tables = [pl.DataFrame(schema={"row": int, "area": int, "recent": bool, "core": bool, "of": int})]
-    for area, (portrait, papers) in enumerate(zip(portraits, rows_as_sets(around), strict=True)):
-        for recent, span in enumerate(periods):
-            rows = papers[(papers >= span.start) & (papers < span.stop)].astype(np.int64)
+    for area, (portrait, nearby) in enumerate(zip(portraits, rows_as_sets(around), strict=True)):
+        for is_recent, span in enumerate(periods):
+            rows = nearby[(nearby >= span.start) & (nearby < span.stop)].astype(np.int64)
             rows = rows[:: len(rows) // _MOST_TITLES + 1]
             columns = {
                 "area": area,
-                "recent": bool(recent),
+                "recent": bool(is_recent),
                 "core": np.isin(rows, portrait.recent),
                 "of": len(rows),
             }
             if len(rows):
                 tables.append(pl.DataFrame({"row": rows, **columns}, schema=tables[0].schema))
     papers = pl.concat(tables)
-    rows = papers["row"].unique().sort()
-    found = title_phrases(titles.gather(rows).fill_null(""))
-    found = found.with_columns(row=rows.gather(found["row"])).filter(
+    read = papers["row"].unique().sort()
+    found = title_phrases(titles.gather(read).fill_null(""))
+    found = found.with_columns(row=read.gather(found["row"])).filter(
         pl.col("id").str.contains(" "), ~pl.col("id").is_in(known.implode())
     )
     recent = pl.col("recent")

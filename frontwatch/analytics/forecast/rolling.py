@@ -91,8 +91,8 @@ class Rolling:
             topics += unpadded(cases.units)
             columns.append((growth_at(cases, model.rates(cases)), model.chances(cases), cases.grew()))
         expected, chances, grew = map(np.concatenate, zip(*columns, strict=True))
-        converging, surging = np.split(np.arange(len(topics)), [len(self.years[year].cases["converging"])])
-        surging = best_first(surging, expected)
+        converging, surges = np.split(np.arange(len(topics)), [len(self.years[year].cases["converging"])])
+        surging = best_first(surges, expected)
         placed = min(
             int((expected[surging] >= _CLEAR_GROWTH).sum()), int(_SURGE_PLACES * self.settings.areas)
         )

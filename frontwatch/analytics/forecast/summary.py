@@ -58,7 +58,7 @@ def forecast_table(
         raise NotEnoughDataError("No year of the table is over yet. Add earlier papers, or name a year.")
     outlook = look_ahead(corpus, year, method, settings, augur)
     found = tables.topic_bursts(outlook.snapshot, bursts)
-    result = summarise(outlook, method, frame, pl.Series([], dtype=str), found, augur, bursts)
+    result = summarise(outlook, method, frame, pl.Series([], dtype=pl.String), found, augur, bursts)
     return with_author_names(
         result, pl.DataFrame({"author_id": corpus.author_ids, "name": corpus.author_ids})
     )
@@ -106,6 +106,6 @@ def summarise(
 def with_author_names(result: Result, names: pl.DataFrame) -> Result:
     """The result with each listed author's `name`, from a table of that and `author_id`."""
     authors = result.tables["area_authors"]
-    named = authors.join(names.cast(str), on="author_id", how="left", maintain_order="left")
+    named = authors.join(names.cast(pl.String), on="author_id", how="left", maintain_order="left")
     columns = (*authors.columns[:3], "name", *authors.columns[3:])
     return replace(result, tables={**result.tables, "area_authors": named.select(columns)})

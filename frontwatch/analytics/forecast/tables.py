@@ -200,7 +200,7 @@ def work_bursts(
     row = np.repeat(np.arange(len(works)), cited_in.list.len().to_numpy())
     cells = row * years + places(cited_in.explode().drop_nulls())
     counts = np.bincount(cells, minlength=len(works) * years).reshape(-1, years).astype(float)
-    totals = np.bincount(places(citers["year"]), citers["papers"].cast(float).to_numpy(), years)
+    totals = np.bincount(places(citers["year"]), citers["papers"].cast(float).to_numpy(), years).astype(float)
     since = works.select(pl.min_horizontal(pl.col("year").cast(pl.Int64), cited_in.list.min())).to_series()
     listed = works.select(pl.col("id", "name").cast(str))
     return _burst_table("work", listed, find_bursts(counts, totals, places(since), settings), first)
