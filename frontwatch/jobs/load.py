@@ -46,8 +46,6 @@ def load(store: Store, paths: Input, *, context: bool = False) -> Result:
 def _read(paths: Input) -> Reading:
     if isinstance(paths, Reading):
         return paths
-    if isinstance(paths, str | PathLike):
-        return read_exports([paths])
     # Asking for the attribute spares the import of pandas.
     if hasattr(paths, "columns"):
         return read_table(cast("pd.DataFrame | pl.DataFrame", paths))

@@ -80,5 +80,5 @@ def _load_inputs(
     if ontology is None:
         return {"load": frontwatch.load(store, paths)}
     # Both are read before either is written, so that bad input leaves the store as it was.
-    reading = read_exports([paths] if isinstance(paths, str | PathLike) else paths)
+    reading = read_exports(paths)
     return {"ontology": frontwatch.load_ontology(store, ontology), "load": frontwatch.load(store, reading)}

@@ -60,12 +60,12 @@ class _Outcome:
         return notes
 
 
-def read_exports(paths: Iterable[str | PathLike[str]]) -> Reading:
+def read_exports(paths: str | PathLike[str] | Iterable[str | PathLike[str]]) -> Reading:
     """Read files, folders and archives, telling each file's format from its content.
 
     A damaged export is an error. So is a file of no known format, unless it lies in a folder or an archive.
     """
-    paths = list(paths)
+    paths = [paths] if isinstance(paths, str | PathLike) else list(paths)
     with progress.step("Reading exports"):
         outcomes = list(_outcomes(paths))
         if not any(outcome.batches for outcome in outcomes):
