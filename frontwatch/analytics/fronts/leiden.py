@@ -16,8 +16,10 @@ from scipy import sparse
 from frontwatch.analytics.topic_corpus import Floats, Integers
 
 Labels = NDArray[np.int32]
+# The kernels index with unsigned numbers, which spares a test for a negative one at each look-up.
+Places = NDArray[np.uint32]
 # Row bounds, neighbours and weights of a symmetric matrix without a diagonal.
-Adjacency = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float32]]
+Adjacency = tuple[Places, Places, NDArray[np.float32]]
 
 # A move must gain more than rounding can, or two equal choices could take turns for ever.
 _LEAST_GAIN = 1e-9
@@ -33,11 +35,7 @@ class Graph:
     @classmethod
     def of(cls, matrix: sparse.csr_array) -> Graph:
         """The graph of a symmetric matrix, in the one set of types that the kernels are compiled for."""
-        links = (
-            np.asarray(matrix.indptr, np.int64),
-            np.asarray(matrix.indices, np.int32),
-            np.asarray(matrix.data, np.float32),
-        )
+        links = unsigned(matrix.indptr), unsigned(matrix.indices), np.asarray(matrix.data, np.float32)
         return cls(links, matrix.sum(axis=1).astype(float))
 
     @property
@@ -55,9 +53,9 @@ class Graph:
         node_of = np.arange(self.size, dtype=np.int32)
         labels = node_of.copy()
         while True:
-            order = rng.permutation(graph.size).astype(np.int32)
-            _move_nodes(*graph.links, graph.strength, penalty, order, labels)
-            parts = renumbered(_refine(*graph.links, graph.strength, penalty, order, labels))
+            order = unsigned(rng.permutation(graph.size))
+            _move_nodes(*graph.links, graph.strength, penalty, order, unsigned(labels))
+            parts = renumbered(_refine(*graph.links, graph.strength, penalty, order, unsigned(labels)))
             if parts.max() + 1 == graph.size:
                 return node_of
             graph = graph.contracted(parts)
@@ -67,14 +65,14 @@ class Graph:
 
     def improved(self, labels: Labels, resolution: float) -> Labels:
         """The clusters after moving single nodes while that gains modularity. Nodes in none stay so."""
-        moved = np.where(labels < 0, labels.max() + 1, labels)
-        order = np.arange(self.size, dtype=np.int32)
+        moved = unsigned(np.where(labels < 0, labels.max() + 1, labels))
+        order = np.arange(self.size, dtype=np.uint32)
         _move_nodes(*self.links, self.strength, self._penalty(resolution), order, moved)
-        return renumbered(np.where(labels < 0, -1, moved))
+        return renumbered(np.where(labels < 0, -1, moved.view(np.int32)))
 
     def contracted(self, groups: Labels) -> Graph:
         """The graph of these groups, which are numbered without gaps."""
-        links = _contract(*self.links, groups, np.argsort(groups, kind="stable"))
+        links = _contract(*self.links, unsigned(groups), unsigned(np.cumsum(np.bincount(groups))))
         return Graph(links, np.bincount(groups, self.strength).astype(float))
 
     def modularity(self, labels: Labels) -> float:
@@ -87,6 +85,11 @@ class Graph:
 
     def _penalty(self, resolution: float) -> float:
         return float(resolution / (self.strength.sum() or 1))
+
+
+def unsigned(numbers: Integers) -> Places:
+    """Numbers that are not negative, as the kernels take them. Those of 32 bits are not copied."""
+    return np.asarray(numbers, np.int32).view(np.uint32)
 
 
 def relabelled(labels: Integers, new_labels: Integers) -> Labels:
@@ -103,30 +106,30 @@ def renumbered(labels: Integers) -> Labels:
 
 @njit(cache=True, nogil=True)
 def _move_nodes(
-    bounds: NDArray[np.int64],
-    neighbours: NDArray[np.int32],
+    bounds: Places,
+    neighbours: Places,
     weights: NDArray[np.float32],
     strength: Floats,
     penalty: float,
-    order: Labels,
-    labels: Labels,
+    order: Places,
+    labels: Places,
 ) -> None:
     """Move nodes to their best neighbouring community, looking again only where a neighbour has moved."""
     size = len(labels)
-    total, pull, met = np.zeros(size), np.zeros(size), np.zeros(size + 1, np.int32)
-    queue, settled = np.zeros(size, np.int32), np.zeros(size, np.int32)
+    total, pull, met = np.zeros(size), np.zeros(size), np.zeros(size + 1, np.uint32)
+    queue, settled = np.zeros(size, np.uint32), np.zeros(size, np.uint8)
     for node in range(size):
         total[labels[node]] += strength[node]
         queue[node] = order[node]
-    head, tail = 0, size
-    while head < tail:
-        node = queue[head % size]
-        head += 1
+    head, tail, waiting = 0, 0, size
+    while waiting:
+        node = queue[head]
+        head, waiting = head + 1 if head + 1 < size else 0, waiting - 1
         settled[node] = 1
         count = 0
         for link in range(bounds[node], bounds[node + 1]):
             label = labels[neighbours[link]]
-            met[count] = label
+            met[np.uintp(count)] = label
             count += pull[label] == 0
             pull[label] += weights[link]
         best = own = labels[node]
@@ -145,24 +148,24 @@ def _move_nodes(
                 other = neighbours[link]
                 if settled[other] and labels[other] != best:
                     settled[other] = 0
-                    queue[tail % size] = other
-                    tail += 1
+                    queue[tail] = other
+                    tail, waiting = tail + 1 if tail + 1 < size else 0, waiting + 1
 
 
 @njit(cache=True, nogil=True)
 def _refine(
-    bounds: NDArray[np.int64],
-    neighbours: NDArray[np.int32],
+    bounds: Places,
+    neighbours: Places,
     weights: NDArray[np.float32],
     strength: Floats,
     penalty: float,
-    order: Labels,
-    labels: Labels,
-) -> Labels:
+    order: Places,
+    labels: Places,
+) -> Places:
     """Connected parts of each community: a node that is still alone joins the part where it gains most."""
     size = len(labels)
-    total, pull, met = np.zeros(size), np.zeros(size), np.zeros(size + 1, np.int32)
-    parts, joined = np.zeros(size, np.int32), np.zeros(size, np.int32)
+    total, pull, met = np.zeros(size), np.zeros(size), np.zeros(size + 1, np.uint32)
+    parts, joined = np.zeros(size, np.uint32), np.zeros(size, np.uint32)
     for node in range(size):
         parts[node], total[node] = node, strength[node]
     for node in order:
@@ -172,7 +175,7 @@ def _refine(
         for link in range(bounds[node], bounds[node + 1]):
             if labels[neighbours[link]] == labels[node]:
                 part = parts[neighbours[link]]
-                met[count] = part
+                met[np.uintp(count)] = part
                 count += pull[part] == 0
                 pull[part] += weights[link]
         best_gain = 0.0
@@ -190,29 +193,31 @@ def _refine(
 
 @njit(cache=True, nogil=True)
 def _contract(
-    bounds: NDArray[np.int64],
-    neighbours: NDArray[np.int32],
+    bounds: Places,
+    neighbours: Places,
     weights: NDArray[np.float32],
-    groups: Labels,
-    by_group: NDArray[np.int64],
+    groups: Places,
+    ends: Places,
 ) -> Adjacency:
-    size = len(groups)
-    new_bounds, pull = np.zeros(size + 1, np.int64), np.zeros(size)
-    new_neighbours = np.empty(len(neighbours) + 1, np.int32)
+    """`ends` is the running total of the groups' sizes."""
+    by_group, starts = np.empty(len(groups), np.uint32), ends.copy()
+    for node in range(len(groups) - 1, -1, -1):
+        starts[groups[node]] -= 1
+        by_group[starts[groups[node]]] = node
+    new_bounds, pull = np.zeros(len(ends) + 1, np.uint32), np.zeros(len(ends))
+    new_neighbours = np.empty(len(neighbours) + 1, np.uint32)
     new_weights = np.empty(len(neighbours), np.float32)
-    count, group = 0, -1
-    for place in range(size):
-        node = by_group[place]
-        group = groups[node]
-        for link in range(bounds[node], bounds[node + 1]):
-            other = groups[neighbours[link]]
-            if other != group:
-                new_neighbours[count] = other
-                count += pull[other] == 0
-                pull[other] += weights[link]
-        if place == size - 1 or groups[by_group[place + 1]] != group:
-            for link in range(new_bounds[group], count):
-                new_weights[link] = pull[new_neighbours[link]]
-                pull[new_neighbours[link]] = 0
-            new_bounds[group + 1] = count
-    return new_bounds[: group + 2], new_neighbours[:count], new_weights[:count]
+    count = 0
+    for group in range(len(ends)):
+        for node in by_group[starts[group] : ends[group]]:
+            for link in range(bounds[node], bounds[node + 1]):
+                other = groups[neighbours[link]]
+                if other != group:
+                    new_neighbours[np.uintp(count)] = other
+                    count += pull[other] == 0
+                    pull[other] += weights[link]
+        for link in range(new_bounds[group], count):
+            new_weights[link] = pull[new_neighbours[link]]
+            pull[new_neighbours[link]] = 0
+        new_bounds[group + 1] = count
+    return new_bounds, new_neighbours[:count], new_weights[:count]

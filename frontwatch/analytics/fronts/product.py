@@ -11,14 +11,14 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
-from frontwatch.analytics.fronts.leiden import Labels
+from frontwatch.analytics.fronts.leiden import Labels, Places, unsigned
 from frontwatch.analytics.fronts.matrices import membership, reciprocal, row_of_entries, scaled
 from frontwatch.analytics.topic_corpus import Floats, Integers
 
 # A work or topic with more papers than this proposes as neighbours only this many: those it matters most to.
 HUB_PAPERS = 1000
 
-Rows = tuple[NDArray[np.int64], NDArray[np.int32], Floats]
+Rows = tuple[Places, Places, Floats]
 
 
 class Affinity(NamedTuple):
@@ -111,8 +111,7 @@ def silhouette(affinity: Affinity, labels: Integers) -> Floats:
 
 
 def _rows(matrix: sparse.csr_array) -> Rows:
-    indices, data = np.asarray(matrix.indices, np.int32), np.asarray(matrix.data, float)
-    return matrix.indptr.astype(np.int64), indices, data
+    return unsigned(matrix.indptr), unsigned(matrix.indices), np.asarray(matrix.data, float)
 
 
 def _trimmed(matrix: sparse.csr_array, hubs: Integers, most: int) -> sparse.csr_array:
@@ -127,11 +126,11 @@ def _trimmed(matrix: sparse.csr_array, hubs: Integers, most: int) -> sparse.csr_
 
 @njit(cache=True, nogil=True)
 def _best_in_rows(
-    left_bounds: NDArray[np.int64],
-    features: NDArray[np.int32],
+    left_bounds: Places,
+    features: Places,
     left_weights: Floats,
-    right_bounds: NDArray[np.int64],
-    columns: NDArray[np.int32],
+    right_bounds: Places,
+    columns: Places,
     right_weights: Floats,
     width: int,
     apart: Labels,
@@ -139,60 +138,52 @@ def _best_in_rows(
 ) -> tuple[NDArray[np.int32], Floats, Floats]:
     """The columns and values of each row's largest entries in the product, and its value at `apart`."""
     size = len(apart)
-    best, best_scores, apart_scores = (
-        np.empty((size, count), np.int32),
-        np.zeros((size, count)),
-        np.zeros(size),
-    )
-    scores, met = np.zeros(width), np.zeros(width + 1, np.int32)
+    best, best_scores = np.full((size, count), -1, np.int32), np.zeros((size, count))
+    apart_scores, scores, met = np.zeros(size), np.zeros(width), np.zeros(width + 1, np.uint32)
     for row in range(size):
         met_count = 0
         for entry in range(left_bounds[row], left_bounds[row + 1]):
+            weight = left_weights[entry]
             for link in range(right_bounds[features[entry]], right_bounds[features[entry] + 1]):
-                column = met[met_count] = columns[link]
+                column = met[np.uintp(met_count)] = columns[link]
                 met_count += scores[column] == 0
-                scores[column] += left_weights[entry] * right_weights[link]
-        kept = 0
+                scores[column] += weight * right_weights[link]
+        kept, least, leaders, leading = 0, -np.inf, best[row], best_scores[row]
         for column in met[:met_count]:
             score, scores[column] = scores[column], 0
             if column == apart[row]:
                 apart_scores[row] = score
-                continue
-            place = kept
-            while place and (
-                score > best_scores[row, place - 1]
-                or (score == best_scores[row, place - 1] and column < best[row, place - 1])
-            ):
-                if place < count:
-                    best[row, place], best_scores[row, place] = (
-                        best[row, place - 1],
-                        best_scores[row, place - 1],
-                    )
-                place -= 1
-            if place < count:
-                best[row, place], best_scores[row, place] = column, score
-                kept += kept < count
-        for place in range(kept, count):
-            best[row, place] = -1
+            elif score > least or (score == least and column < leaders[-1]):
+                place = min(kept, count - 1)
+                while place and (
+                    score > leading[place - 1]
+                    or (score == leading[place - 1] and column < leaders[place - 1])
+                ):
+                    leaders[place], leading[place] = leaders[place - 1], leading[place - 1]
+                    place -= 1
+                leaders[place], leading[place] = column, score
+                kept += 1
+                if kept >= count:
+                    least = leading[-1]
     return best, best_scores, apart_scores
 
 
 @njit(cache=True, nogil=True)
 def _entries(
-    left_bounds: NDArray[np.int64],
-    features: NDArray[np.int32],
+    left_bounds: Places,
+    features: Places,
     left_weights: Floats,
-    right_bounds: NDArray[np.int64],
-    columns: NDArray[np.int32],
+    right_bounds: Places,
+    columns: Places,
     right_weights: Floats,
-    pair_bounds: NDArray[np.int64],
-    partners: NDArray[np.int32],
+    pair_bounds: Places,
+    partners: Places,
 ) -> Floats:
     """Chosen entries of the product, by binary search in the right factor's sorted rows."""
     products = np.zeros(len(partners))
     for row in range(len(pair_bounds) - 1):
         for entry in range(left_bounds[row], left_bounds[row + 1]):
-            start, stop = right_bounds[features[entry]], right_bounds[features[entry] + 1]
+            start, stop = np.intp(right_bounds[features[entry]]), np.intp(right_bounds[features[entry] + 1])
             for pair in range(pair_bounds[row], pair_bounds[row + 1]):
                 low, high = start, stop
                 while low < high:
