@@ -82,7 +82,12 @@ class Draft:
         self._engine.run("CHECKPOINT")
 
     def _write_pack(self, pack: str, chunks: list[bytes]) -> None:
-        self._engine.run(f"CREATE NODE TABLE {pack_table(pack)}(chunk INT64 PRIMARY KEY, bytes BLOB)")
+        # Chunks are read by a scan, and each index would slow every later opening of the file.
+        self._engine.run(
+            "CALL enable_default_hash_index=false; "
+            f"CREATE NODE TABLE {pack_table(pack)}(chunk INT64 PRIMARY KEY, bytes BLOB); "
+            "CALL enable_default_hash_index=true"
+        )
         rows = pl.DataFrame({"chunk": range(len(chunks)), "bytes": chunks})
         self._engine.run(f"COPY {pack_table(pack)} FROM {self._staged(rows)}")
 
