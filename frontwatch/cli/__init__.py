@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 
 from frontwatch import progress
@@ -15,6 +16,8 @@ def main() -> None:
     """Run a command. A user's mistake ends in one message, not a traceback."""
     # Imports make many objects that live to the end; collecting among them is a tenth of a short command.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Years and windows have a thread each already, and the matrices are too small to share out further.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from frontwatch.cli.app import app
 
     for stream in (sys.stdout, sys.stderr):

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import html
 from collections.abc import Callable
+from functools import partial
 from urllib.parse import unquote
 
 import polars as pl
 
+from frontwatch.loaders.batches import in_batches
 from frontwatch.loaders.formats.layout import ITEM, LISTS, Layout
 from frontwatch.loaders.record import RECORD
 
 _FIELDS = (*(name for name in RECORD if name not in ("file", "line", "source", "ids")), "pmid", "pages")
-_BYTES_AT_ONCE = 64_000_000
+_BYTES_AT_ONCE = 32_000_000
 _PROSE = ("title", "abstract", "venue", "venue_short", "keywords")
 _NUMBERS = ("volume", "issue", "first_page", "article_number", "pmid", "stated_references")
 # What R, pandas, spreadsheets and the sources write for nothing.
@@ -31,10 +33,10 @@ _YEAR = r"(?:^|\D)((?:1[4-9]|20)\d\d)(?:\D|$|[01]\d[0-3]\d(?:\D|$))"
 
 def to_records(layout: Layout, fields: pl.DataFrame) -> pl.DataFrame:
     """Records from `file`, `line` and some of the fields of `layout`."""
-    # In slices, so that the steps' copies of a large table stay small.
+    if fields.is_empty():
+        return RECORD.to_frame()
     slices = 1 + int(fields.estimated_size()) // _BYTES_AT_ONCE
-    parts = [_cleaned(layout, part) for part in fields.iter_slices(1 + fields.height // slices)]
-    return pl.concat([RECORD.to_frame(), *parts])
+    return pl.concat(in_batches(partial(_cleaned, layout), fields, 1 + fields.height // slices))
 
 
 def _cleaned(layout: Layout, fields: pl.DataFrame) -> pl.DataFrame:

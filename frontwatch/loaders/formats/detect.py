@@ -33,13 +33,13 @@ def text_reader(head: str) -> Reader:
         if opening.match(head):
             return reader
     # One format may quote another, as when a cell holds BibTeX, so the one that shows first counts.
-    found: list[tuple[int, Reader]] = [
-        (head.count("\n", 0, sign.start()) + 1, reader)
-        for pattern, reader in _BY_FIRST_RECORD
-        if (sign := pattern.search(head))
-    ]
-    if first := [reader for line, reader in found if line == 1]:
-        return first[0]
+    found: list[tuple[int, Reader]] = []
+    for pattern, reader in _BY_FIRST_RECORD:
+        if sign := pattern.search(head):
+            line = head.count("\n", 0, sign.start()) + 1
+            if line == 1:
+                return reader
+            found.append((line, reader))
     try:
         header = delimited.find_delimited_header(head)
         found.append((header.line, partial(delimited.read_delimited, header)))

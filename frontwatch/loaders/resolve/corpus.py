@@ -1,12 +1,11 @@
 """All that loads have read, and what it resolves to."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Iterator
 
 import polars as pl
 
 from frontwatch.errors import FrontwatchError
+from frontwatch.loaders.batches import in_batches
 from frontwatch.loaders.record import RECORD
 from frontwatch.loaders.resolve import authors, papers, references
 from frontwatch.loaders.resolve.clusters import neighbourhood
@@ -18,16 +17,7 @@ from frontwatch.store.base import Store
 from frontwatch.store.changes import Keep
 
 _RECORDS_AT_ONCE, _REFERENCES_AT_ONCE, _MENTIONS_AT_ONCE = 50_000, 230_000, 4_000_000
-_THREADS = 2
 _FIRST = pl.col("key").is_first_distinct()
-
-T = TypeVar("T")
-
-
-def _in_batches(work: Callable[[pl.DataFrame], T], rows: pl.DataFrame, size: int) -> list[T]:
-    """Working columns are many times the size of the result, so only a few batches' exist at a time."""
-    with ThreadPoolExecutor(_THREADS) as pool:
-        return list(pool.map(work, list(rows.iter_slices(size)) or [rows]))
 
 
 def _cited(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -43,7 +33,7 @@ def _cited(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def _lists(mentions: pl.DataFrame, ledger: Ledger, records: int) -> pl.Series:
     """For each of the new records, the ledger rows that it mentions. Mentions are in order of record."""
-    rows = pl.concat(_in_batches(lambda batch: ledger.rows_of(batch["key"]), mentions, _MENTIONS_AT_ONCE))
+    rows = pl.concat(in_batches(lambda batch: ledger.rows_of(batch["key"]), mentions, _MENTIONS_AT_ONCE))
     grouped = mentions.select("at", row=rows).set_sorted("at").group_by("at").agg("row")
     everyone = pl.select(at=pl.int_range(records, dtype=pl.UInt32))
     return everyone.join(grouped, on="at", how="left", maintain_order="left")["row"].fill_null([])
@@ -66,7 +56,7 @@ class Corpus:
         """Enter records with their `key`. A known one stops being context once it is loaded without."""
         new = self.records.unknown(records.filter(_FIRST)).with_columns(context=context).with_row_index("at")
         self.records.admit(
-            pl.concat(_in_batches(papers.describe_records, new, _RECORDS_AT_ONCE)), papers.OUTCOMES
+            pl.concat(in_batches(papers.describe_records, new, _RECORDS_AT_ONCE)), papers.OUTCOMES
         )
         if not context:
             again = self.records.before.filter("context", pl.col("key").is_in(records["key"].implode()))
@@ -109,9 +99,9 @@ class Corpus:
         self.references.narrow(references.OUTCOMES)
 
     def _add_references(self, records: pl.DataFrame) -> pl.Series:
-        mentions, distinct = map(pl.concat, zip(*_in_batches(_cited, records, _RECORDS_AT_ONCE), strict=True))
+        mentions, distinct = map(pl.concat, zip(*in_batches(_cited, records, _RECORDS_AT_ONCE), strict=True))
         distinct = self.references.unknown(distinct.filter(_FIRST))
-        described = pl.concat(_in_batches(references.describe_references, distinct, _REFERENCES_AT_ONCE))
+        described = pl.concat(in_batches(references.describe_references, distinct, _REFERENCES_AT_ONCE))
         if described["vague"].any():
             mentions, described = self._part_vague(mentions, described)
         self.texts.add(described.select(references.DETAILS), self.references.before.height)
