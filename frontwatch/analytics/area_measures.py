@@ -2,37 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 
-from frontwatch.analytics.augur.areas import membership
-from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus
+from frontwatch.analytics.area_papers import count_papers
+from frontwatch.analytics.arrays import Floats, Integers, sets_as_rows
+from frontwatch.analytics.topic_corpus import TopicCorpus
 
 HORIZON = 3
-# Areas are counted in batches of about this many (area, paper) pairs, since one hub topic brings millions.
-_BATCH = 10_000_000
-
-
-def papers_in_areas(
-    areas: Sequence[Integers], papers_of_topics: sparse.csr_array
-) -> Iterator[sparse.csr_array]:
-    """Areas x papers, in batches of rows, with a 1 where a paper has two or more of the area's topics."""
-    topics = membership(areas, papers_of_topics.shape[0])
-    batch = np.cumsum(topics @ np.diff(papers_of_topics.indptr).astype(np.int64)) // _BATCH
-    for start, stop in pairwise([0, *np.flatnonzero(np.diff(batch)) + 1, len(areas)]):
-        shared = topics[start:stop] @ papers_of_topics
-        shared.data = (shared.data >= 2).astype(np.int32)
-        shared.eliminate_zeros()
-        yield shared
-
-
-def area_papers(corpus: TopicCorpus, areas: Sequence[Integers], first: int, last: int) -> Integers:
-    """How many papers of the years `first` to `last` have two or more of each area's topics."""
-    batches = papers_in_areas(areas, corpus.tags_in(first, last).T.tocsr())
-    return np.concatenate([np.diff(batch.indptr) for batch in batches]).astype(np.int64)
 
 
 def growth(corpus: TopicCorpus, areas: Sequence[Integers], year: int, horizon: int = HORIZON) -> Floats:
@@ -47,7 +26,7 @@ def growth(corpus: TopicCorpus, areas: Sequence[Integers], year: int, horizon: i
     """
     past, future = (year - horizon + 1, year), (year + 1, year + horizon)
     scale = corpus.paper_count(*future) / max(corpus.paper_count(*past), 1)
-    return (area_papers(corpus, areas, *future) + 1) / (area_papers(corpus, areas, *past) * scale + 1)
+    return (count_papers(corpus, areas, *future) + 1) / (count_papers(corpus, areas, *past) * scale + 1)
 
 
 def geometric_mean(values: Floats) -> float:
@@ -73,5 +52,5 @@ def ancestor_matches(
     """The most areas that can each be paired with a debutant of its own, whose ancestors it resembles."""
     from scipy.sparse.csgraph import maximum_bipartite_matching
 
-    similar = weighted_jaccard(membership(areas, len(weights)), ancestors, weights).round(12) >= threshold
+    similar = weighted_jaccard(sets_as_rows(areas, len(weights)), ancestors, weights).round(12) >= threshold
     return int((maximum_bipartite_matching(sparse.csr_array(similar)) >= 0).sum())

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from frontwatch.analytics.area_measures import HORIZON, area_papers
+from frontwatch.analytics.area_measures import HORIZON
+from frontwatch.analytics.area_papers import count_papers
+from frontwatch.analytics.arrays import Floats, Integers
 from frontwatch.analytics.augur.network import SPAN
-from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus
+from frontwatch.analytics.topic_corpus import TopicCorpus
 
 NULLS = ("biggest-topics", "popular-sample", "matched-random")
 AREA_SIZE = 15
@@ -32,7 +34,7 @@ def null_areas(
     neighbours, papers = (links + links.T).tocsr(), corpus.topic_papers(year - span + 1, year)
     sampler, matcher = np.random.default_rng([seed, abs(year)]).spawn(2)
     candidates = random_neighbourhoods(neighbours, papers, [len(area) for area in like], matcher)
-    counts = area_papers(corpus, [*like, *candidates], year - horizon + 1, year)
+    counts = count_papers(corpus, [*like, *candidates], year - horizon + 1, year)
     areas = (
         biggest_neighbourhoods(neighbours, papers, count, size),
         popular_samples(papers, count, size, sampler),

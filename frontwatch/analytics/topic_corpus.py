@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy import sparse
+
+from frontwatch.analytics.arrays import Integers, Mask, incidence, rows_of
+from frontwatch.analytics.plain_table import listed_items, with_every_column
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Integers = NDArray[np.integer[Any]]
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 
 SOURCES = ("keyword", "title", "abstract")
 # Links grow with the square of a paper's topics and triangles with the cube; a longer list is an index.
@@ -216,13 +215,7 @@ class TopicCorpus:
 
         Lists are lists, or text split on ";". Keywords and authors are taken as written, so clean them first.
         """
-        frame = table if isinstance(table, pl.DataFrame) else pl.from_pandas(table)
-        defaults = {"id": pl.int_range(pl.len()), "authors": None, "references": None, "venue": None}
-        frame = (
-            frame.with_columns(**{name: value for name, value in defaults.items() if name not in frame})
-            .with_columns(pl.col("id").cast(str))
-            .drop_nulls("year")
-        )
+        frame = with_every_column(table, "keywords", "year").drop_nulls("year")
         tags = listed_items(frame, "keywords").select(paper="id", topic="keywords", source=pl.lit("keyword"))
         return cls.from_links(
             frame.select("id", "year", "venue"),
@@ -233,43 +226,6 @@ class TopicCorpus:
         )
 
 
-def numbers_of(ids: pl.Series, known: pl.Series) -> pl.Series:
-    """The place of each id in `known`, or null."""
-    places = pl.DataFrame({"id": known.cast(str)}).with_row_index("number")
-    wanted = pl.DataFrame({"id": ids.cast(str)})
-    return wanted.join(places, on="id", how="left", maintain_order="left")["number"].cast(pl.Int32)
-
-
-def incidence(
-    pairs: pl.DataFrame | None, rows: pl.Series, columns: pl.Series, values: pl.Series | None = None
-) -> sparse.csr_array:
-    """A table of distinct (row id, column id) pairs as a matrix, of ones unless `values` are given."""
-    shape = (len(rows), len(columns))
-    if pairs is None:
-        return sparse.csr_array(shape, dtype=np.int32)
-    row, column = numbers_of(pairs[:, 0], rows), numbers_of(pairs[:, 1], columns)
-    known = row.is_not_null() & column.is_not_null()
-    data = np.ones(int(known.sum()), np.int32) if values is None else values.filter(known).to_numpy()
-    return sparse.csr_array((data, (row.filter(known).to_numpy(), column.filter(known).to_numpy())), shape)
-
-
-def rows_of(matrix: sparse.csr_array, span: slice) -> sparse.csr_array:
-    """A run of rows, without the scan that slicing makes."""
-    bounds = matrix.indptr[span.start : span.stop + 1]
-    entries = slice(bounds[0], bounds[-1])
-    return sparse.csr_array(
-        (matrix.data[entries], matrix.indices[entries], bounds - bounds[0]),
-        (len(bounds) - 1, matrix.shape[1]),
-    )
-
-
 def _keep_entries(matrix: sparse.csr_array, wanted: Mask) -> sparse.csr_array:
     bounds = np.concatenate([[0], np.cumsum(wanted)])[matrix.indptr].astype(matrix.indptr.dtype)
     return sparse.csr_array((matrix.data[wanted], matrix.indices[wanted], bounds), matrix.shape)
-
-
-def listed_items(frame: pl.DataFrame, column: str) -> pl.DataFrame:
-    """A row of `id` and `column` for each distinct item of a column of lists, or of text split on ";"."""
-    items = pl.col(column) if frame[column].dtype == pl.List else pl.col(column).cast(str).str.split(";")
-    rows = frame.select("id", items).explode(column).with_columns(pl.col(column).cast(str).str.strip_chars())
-    return rows.filter(pl.col(column) != "").unique()

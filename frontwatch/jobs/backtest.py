@@ -17,13 +17,13 @@ from frontwatch.analytics.augur.settings import (
     AugurSettings,
     EvaluationSettings,
     GoldSettings,
-    share_out,
 )
 from frontwatch.analytics.augur.trial import Tables, Trial
+from frontwatch.analytics.settings import share_out
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.executor import open_executor, run_each
 from frontwatch.jobs import runs
-from frontwatch.jobs.topic_input import read_topics
+from frontwatch.jobs.topic_input import TopicInput, read_topics
 from frontwatch.jobs.years import choose_last_year
 from frontwatch.result import Result
 from frontwatch.store.base import Store
@@ -42,7 +42,7 @@ def backtest(
     from_year: int | None = None,
     to_year: int | None = None,
     last_year: int | None = None,
-    topics: str | None = None,
+    topics: str | TopicInput | None = None,
     scheduler: str | None = None,
     **options: Any,
 ) -> Result:

@@ -12,7 +12,8 @@ import polars as pl
 
 from frontwatch.analytics.augur.dynamics import Surroundings, growth_index, students_t, study_groups
 from frontwatch.analytics.augur.gold import NEVER, GoldStandard
-from frontwatch.analytics.augur.settings import DynamicsSettings, GoldSettings, share_out
+from frontwatch.analytics.augur.settings import DynamicsSettings, GoldSettings
+from frontwatch.analytics.settings import share_out
 from frontwatch.analytics.topic_corpus import TopicCorpus
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.executor import run_each

@@ -20,7 +20,7 @@ from frontwatch.cypher import statement
 from frontwatch.errors import FrontwatchError
 from frontwatch.executor import open_executor
 from frontwatch.jobs import runs
-from frontwatch.jobs.topic_input import read_topics
+from frontwatch.jobs.topic_input import TopicInput, read_topics
 from frontwatch.jobs.topics import known_terms
 from frontwatch.jobs.years import choose_last_year
 from frontwatch.result import Result
@@ -39,7 +39,7 @@ def forecast(
     method: str = "auto",
     year: int | None = None,
     last_year: int | None = None,
-    topics: str | None = None,
+    topics: str | TopicInput | None = None,
     scheduler: str | None = None,
     **options: Any,
 ) -> Result:

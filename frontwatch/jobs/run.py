@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 import frontwatch
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
+from frontwatch.jobs.topic_input import read_topics
 from frontwatch.loaders.read import read_exports
 from frontwatch.result import Result
 from frontwatch.store.base import Store
@@ -54,24 +57,31 @@ def run(
     """Load `paths`, run each analysis that the corpus supports, and write the report and tables to `out`."""
     if Path(out).is_file():
         raise FrontwatchError(f"{out} is a file. Give --out a folder for the report and its tables.")
-    analyses: dict[str, Callable[[], Result]] = {
-        "fronts": lambda: frontwatch.find_fronts(store, last_year=last_year, scheduler=scheduler),
-        "forecast": lambda: frontwatch.forecast(store, last_year=last_year, scheduler=scheduler),
-        "backtest": lambda: frontwatch.backtest(
-            store, methods=["augur"], last_year=last_year, scheduler=scheduler
-        ),
-    }
     with store.writing():
-        results, skipped = _load_inputs(store, paths, ontology), {}
-        for kind, analyse in analyses.items():
-            try:
-                results[kind] = analyse()
-            except NotEnoughDataError as error:
-                skipped[kind] = str(error)
+        results = _load_inputs(store, paths, ontology)
+        analysed, skipped = _analyse(store, last_year=last_year, scheduler=scheduler)
+        results |= analysed
         if "fronts" in skipped and "forecast" in skipped:
             raise NotEnoughDataError(f"No fronts: {skipped['fronts']} No forecast: {skipped['forecast']}")
         results["report"] = frontwatch.write_report(store, out, title=title)
     return RunResults(results, skipped)
+
+
+def _analyse(store: Store, **options: Any) -> tuple[dict[str, Result], dict[str, str]]:
+    """The results, and the reason for each analysis that the corpus ruled out."""
+    topics = cache(partial(read_topics, store, citations=True))
+    analyses: dict[str, Callable[[], Result]] = {
+        "fronts": lambda: frontwatch.find_fronts(store, **options),
+        "forecast": lambda: frontwatch.forecast(store, topics=topics(), **options),
+        "backtest": lambda: frontwatch.backtest(store, methods=["augur"], topics=topics(), **options),
+    }
+    results, skipped = {}, {}
+    for kind, analyse in analyses.items():
+        try:
+            results[kind] = analyse()
+        except NotEnoughDataError as error:
+            skipped[kind] = str(error)
+    return results, skipped
 
 
 def _load_inputs(

@@ -8,17 +8,12 @@ import numpy as np
 import polars as pl
 
 from frontwatch import progress
+from frontwatch.analytics.arrays import Mask, incidence
 from frontwatch.analytics.augur.gold import GoldStandard, debut_years
 from frontwatch.analytics.augur.network import SPAN
 from frontwatch.analytics.augur.settings import TOPIC_CHOICES, GoldSettings
 from frontwatch.analytics.text_sources import choose_sources, unsettled_years
-from frontwatch.analytics.topic_corpus import (
-    MOST_TOPICS_ON_A_PAPER,
-    Mask,
-    TopicCorpus,
-    TopicNetwork,
-    incidence,
-)
+from frontwatch.analytics.topic_corpus import MOST_TOPICS_ON_A_PAPER, TopicCorpus, TopicNetwork
 from frontwatch.cypher import statement
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.store.base import Store
@@ -101,7 +96,7 @@ class TopicInput:
 
 def read_topics(
     store: Store,
-    topics: str | None = None,
+    topics: str | TopicInput | None = None,
     *,
     authors: bool = True,
     citations: bool = False,
@@ -109,8 +104,10 @@ def read_topics(
     """Read papers and topics, and what else is asked for.
 
     `topics` is "ontology" (its topics only), "keywords" (as if no ontology were loaded, and no text read)
-    or "all". The default is "ontology" once one is loaded, and else "all".
+    or "all". The default is "ontology" once one is loaded, and else "all". One read already is given back.
     """
+    if isinstance(topics, TopicInput):
+        return topics
     if topics not in (None, *TOPIC_CHOICES):
         raise FrontwatchError(f"--topics cannot be '{topics}'. Choose from: {', '.join(TOPIC_CHOICES)}.")
     with progress.step("Reading topics"):

@@ -5,8 +5,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from frontwatch.analytics.arrays import sets_as_rows
 from frontwatch.analytics.augur.acpm import acpm
-from frontwatch.analytics.augur.areas import membership, merge_communities
+from frontwatch.analytics.augur.areas import merge_communities
 from frontwatch.analytics.augur.cliques import clique_pace
 from tests.augur import literal
 
@@ -49,7 +50,7 @@ def test_merging_equals_the_literal_algorithm(overlap):
         for links in chosen
     ]
     network = literal.as_links(dict.fromkeys(pairs, 1))
-    areas = merge_communities(membership(chosen, len(pairs)), np.zeros(400), network, overlap)
+    areas = merge_communities(sets_as_rows(chosen, len(pairs)), np.zeros(400), network, overlap)
     assert literal.plain(areas) == [area[:2] for area in literal.merge(communities, overlap)]
     assert 1 < len(areas) < 380
 

@@ -8,8 +8,9 @@ from scipy import sparse, stats
 
 from frontwatch.analytics import area_measures
 from frontwatch.analytics.area_nulls import null_areas
+from frontwatch.analytics.area_papers import count_papers
+from frontwatch.analytics.arrays import sets_as_rows
 from frontwatch.analytics.augur import evaluation
-from frontwatch.analytics.augur.areas import membership
 from frontwatch.analytics.augur.methods import find_areas
 from frontwatch.analytics.augur.scorecard import skill
 from frontwatch.analytics.topic_corpus import TopicCorpus
@@ -18,7 +19,7 @@ from tests.augur.corpora import corpus_of, generated, named, random_papers
 
 
 def matrix(sets, size):
-    return membership([sorted(each) for each in sets], size)
+    return sets_as_rows([sorted(each) for each in sets], size)
 
 
 def test_table_5_4_gives_five_in_thirty_five():
@@ -120,9 +121,7 @@ def test_nulls_are_what_they_claim_and_see_no_future():
     assert [len(area) for area in nulls["biggest-topics"] + nulls["popular-sample"]] == [15] * 40
     assert papers.argmax() in nulls["biggest-topics"][0]
     assert papers[np.concatenate(nulls["popular-sample"])].mean() > 2 * papers[papers > 0].mean()
-    own, matched = (
-        area_measures.area_papers(corpus, each, 2014, 2016) for each in (areas, nulls["matched-random"])
-    )
+    own, matched = (count_papers(corpus, each, 2014, 2016) for each in (areas, nulls["matched-random"]))
     assert matched == pytest.approx(own, rel=0.15, abs=2)
     assert named(corpus, null_areas(corpus, 2016, areas, seed=2)["popular-sample"]) != named(
         corpus, nulls["popular-sample"]

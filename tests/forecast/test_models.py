@@ -14,7 +14,6 @@ from frontwatch.analytics.forecast.growth import GrowthModel, chance_of_reaching
 from frontwatch.analytics.forecast.history import History
 from frontwatch.analytics.forecast.links import link_cases
 from frontwatch.analytics.forecast.meetings import sampled_strangers
-from frontwatch.analytics.forecast.pairs import padded
 from frontwatch.analytics.forecast.regression import Regression, logistic, negative_binomial
 from frontwatch.analytics.forecast.settings import ForecastSettings
 from frontwatch.analytics.forecast.topics import expected_rates, topic_cases
@@ -94,8 +93,7 @@ def test_an_areas_yearly_papers_equal_a_literal_count():
         [sum(year == each and len(own & area) > 1 for year, own in PAPERS) for each in HISTORY.years]
         for area in named
     ]
-    assert HISTORY.papers.max() > 64
-    assert HISTORY.area_years(padded(areas)).tolist() == expected
+    assert HISTORY.area_years(areas).tolist() == expected
 
 
 def test_the_stationary_null_is_the_poisson_chance_at_the_whole_historys_rate():

@@ -9,8 +9,8 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
+from frontwatch.analytics.arrays import Floats, Integers, Mask, rows_as_sets, sets_as_rows
 from frontwatch.analytics.augur.network import SUM_DECIMALS, Links
-from frontwatch.analytics.topic_corpus import Floats, Integers, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,24 +44,10 @@ class Areas:
         distinct = sorted({tuple(np.sort(community).tolist()) for community in communities})
         topics: list[Integers] = [np.array(community, dtype=np.int32) for community in distinct]
         size = int(network.target.max(initial=0)) + 1
-        areas_of_topics = membership(topics, size).T.tocsr()
+        areas_of_topics = sets_as_rows(topics, size).T.tocsr()
         inside = areas_of_topics[network.source].multiply(areas_of_topics[network.target]).T.tocsr()
         scores = (inside @ network.pace).round(SUM_DECIMALS)
         return cls(topics, scores, rows_as_sets(inside), network).chosen(np.argsort(-scores, kind="stable"))
-
-
-def membership(sets: Sequence[Integers], size: int) -> sparse.csr_array:
-    """Sets of distinct numbers below `size` as the rows of a matrix of ones."""
-    members = np.concatenate([np.empty(0, np.int32), *sets]).astype(np.int32)
-    bounds = np.cumsum([0, *map(len, sets)], dtype=np.int32)
-    return sparse.csr_array((np.ones(len(members), np.int32), members, bounds), (len(sets), size))
-
-
-def rows_as_sets(matrix: sparse.csr_array) -> list[Integers]:
-    """The sorted columns of each row's entries."""
-    matrix.sort_indices()
-    bounds = matrix.indptr.tolist()
-    return [matrix.indices[bounds[row] : bounds[row + 1]] for row in range(matrix.shape[0])]
 
 
 def topics_of_links(links_of_areas: sparse.csr_array, network: Links) -> sparse.csr_array:

@@ -11,8 +11,8 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
+from frontwatch.analytics.arrays import Floats, Integers, unsigned
 from frontwatch.analytics.augur.network import Links
-from frontwatch.analytics.topic_corpus import Floats, Integers
 
 NO_LINK = np.iinfo(np.int32).max
 
@@ -51,9 +51,8 @@ class TriangleFinder(NamedTuple):
             other=source + target - hub,
             pace=links.pace.astype(np.float64),
             threshold=_settle.py_func(float(threshold)),
-            # Unsigned indices spare the kernels a test for negative ones at every step.
-            bounds=adjacency.indptr.astype(np.uint32),
-            neighbours=adjacency.indices.astype(np.uint32),
+            bounds=unsigned(adjacency.indptr),
+            neighbours=unsigned(adjacency.indices),
             neighbour_links=adjacency.data,
             marked_hub=np.full(1, -1, np.int32),
             link_to_hub=np.full(size, NO_LINK, np.int32),

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from frontwatch.analytics.arrays import Integers
 from frontwatch.analytics.augur import rivals
 from frontwatch.analytics.augur.acpm import acpm
 from frontwatch.analytics.augur.areas import Areas, semantic_filter
 from frontwatch.analytics.augur.network import Links, evolutionary_network
 from frontwatch.analytics.augur.settings import METHODS, AugurSettings
-from frontwatch.analytics.topic_corpus import Integers, TopicCorpus
+from frontwatch.analytics.topic_corpus import TopicCorpus
 from frontwatch.errors import FrontwatchError
 
 DEFAULTS = AugurSettings()

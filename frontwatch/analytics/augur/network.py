@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from frontwatch.analytics.arrays import Floats, Integers, Mask
 from frontwatch.analytics.augur.settings import AugurSettings
-from frontwatch.analytics.topic_corpus import Floats, Integers, Mask, TopicCorpus, TopicNetwork
+from frontwatch.analytics.topic_corpus import TopicCorpus, TopicNetwork
 
 SPAN = AugurSettings.span
 # Sums of paces are rounded to this, so that the order of adding cannot break a tie.

@@ -12,13 +12,15 @@ from scipy import sparse
 
 from frontwatch.analytics import area_measures
 from frontwatch.analytics.area_nulls import null_areas
+from frontwatch.analytics.area_papers import count_papers
+from frontwatch.analytics.arrays import Floats, Integers, sets_as_rows
 from frontwatch.analytics.augur import evaluation
-from frontwatch.analytics.augur.areas import Areas, membership, semantic_filter
+from frontwatch.analytics.augur.areas import Areas, semantic_filter
 from frontwatch.analytics.augur.members import Members
 from frontwatch.analytics.augur.methods import find_areas
 from frontwatch.analytics.augur.network import Links, evolutionary_network
 from frontwatch.analytics.augur.settings import NO_FLOOR, AugurSettings, EvaluationSettings
-from frontwatch.analytics.topic_corpus import Floats, Integers, TopicCorpus
+from frontwatch.analytics.topic_corpus import TopicCorpus
 from frontwatch.errors import NotEnoughDataError
 
 CURVE = np.arange(101) / 100
@@ -97,7 +99,7 @@ class Trial:
     def _score(self, areas: list[Integers], top: list[Integers]) -> tuple[Tables, sparse.coo_array]:
         """The measures that methods and nulls share, and the similarities under the chosen strategy."""
         corpus, scoring = self.corpus, self.scoring
-        sets = membership(areas, corpus.topic_count)
+        sets = sets_as_rows(areas, corpus.topic_count)
         # Without a hierarchy the strategies are all the same.
         strategies = range(len(evaluation.STRATEGIES)) if corpus.parents.nnz else [scoring.strategy]
         similarities = {
@@ -131,7 +133,7 @@ class Trial:
         """Sections 5.7.4 to 5.7.6: how the areas went on, and what sets the matched debutants apart."""
         threshold, listed = min(self.scoring.thresholds), areas.topics[: self.scoring.listed]
         network, next_network = (self._network(year, min_papers) for year in (self.year, self.year + 1))
-        sets = membership(areas.topics, self.corpus.topic_count)
+        sets = sets_as_rows(areas.topics, self.corpus.topic_count)
         of_areas, of_debutants = evaluation.best_similarities(similarities)
         outcomes = pl.DataFrame(
             {
@@ -170,7 +172,7 @@ class Trial:
             np.sort(self._members.top_authors(areas.topics[each], areas.links(each), self.most_authors))
             for each in distinct
         ]
-        active = membership(authors, self.pioneers.shape[1])
+        active = sets_as_rows(authors, self.pioneers.shape[1])
         return pl.DataFrame(
             {
                 "rank": area + 1,
@@ -183,7 +185,7 @@ class Trial:
 
     def _growth(self, areas: list[Integers]) -> tuple[Integers, Floats]:
         horizon = self.scoring.horizon
-        past = area_measures.area_papers(self.corpus, areas, self.year - horizon + 1, self.year)
+        past = count_papers(self.corpus, areas, self.year - horizon + 1, self.year)
         if self.year + horizon > self.last_year:
             return past, np.full(len(areas), np.nan)
         return past, area_measures.growth(self.corpus, areas, self.year, horizon)

@@ -7,21 +7,20 @@ corpus with its years shuffled. So an area may be neither below its earlier shar
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from frontwatch.analytics.area_measures import papers_in_areas
-from frontwatch.analytics.augur.areas import rows_as_sets, semantic_filter
+from frontwatch.analytics.area_papers import list_papers
+from frontwatch.analytics.arrays import Floats, Integers
+from frontwatch.analytics.augur.areas import semantic_filter
 from frontwatch.analytics.forecast.candidates import convergences, surges
 from frontwatch.analytics.forecast.context import Context
 from frontwatch.analytics.forecast.growth import Cases
-from frontwatch.analytics.forecast.history import NO_TOPIC, Snapshot, log_ratio, trend
+from frontwatch.analytics.forecast.history import Snapshot, log_ratio, trend
 from frontwatch.analytics.forecast.links import shared_trends
-from frontwatch.analytics.forecast.pairs import PairPapers, padded, unpadded
+from frontwatch.analytics.forecast.pairs import NO_TOPIC, PairPapers, padded, unpadded
 from frontwatch.analytics.forecast.regression import best_first, settled
-from frontwatch.analytics.topic_corpus import Floats, Integers
 
 # An area may share this much of its topics with any better one, and of its recent papers with all of them.
 _MOST_JACCARD, _MOST_COVERED = 0.5, 0.5
@@ -58,7 +57,7 @@ def growth_at(cases: Cases, rates: Floats) -> Floats:
 
 def choose_distinct(snapshot: Snapshot, areas: list[Integers], order: Integers) -> Integers:
     """The first places in `order`, less any area that shares too many topics or papers with earlier ones."""
-    papers = _recent_papers(snapshot, [areas[place] for place in order])
+    papers = list_papers([areas[place] for place in order], snapshot.recent_papers_of_topics)
     chosen: dict[int, set[int]] = {}
     uses: Counter[int] = Counter()
     used_up: set[int] = set()
@@ -76,16 +75,11 @@ def choose_distinct(snapshot: Snapshot, areas: list[Integers], order: Integers) 
     return np.fromiter(chosen, np.intp)
 
 
-def _recent_papers(snapshot: Snapshot, areas: list[Integers]) -> Iterator[Integers]:
-    for batch in papers_in_areas(areas, snapshot.recent_papers_of_topics):
-        yield from rows_as_sets(batch)
-
-
 def _area_cases(context: Context, groups: Integers, topic_rates: Floats | None) -> Cases:
     snapshot, history, exposure = context.snapshot, context.snapshot.history, context.snapshot.pair_exposure
     in_corpus = history.numbers_in_corpus(unpadded(groups))
     groups = groups[semantic_filter(in_corpus, history.corpus.in_ontology, snapshot.settings.ontology_share)]
-    counts = history.area_years(groups)
+    counts = history.area_years(unpadded(groups))
     emerging = snapshot.is_emerging(counts)
     groups, counts = groups[emerging], counts[emerging]
     total, recent, present = counts @ snapshot.so_far, counts @ snapshot.recent, groups != NO_TOPIC

@@ -9,18 +9,17 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from frontwatch.analytics.area_papers import count_by_period
+from frontwatch.analytics.arrays import Floats, Integers, Mask, rows_of
 from frontwatch.analytics.forecast.moment import Moment
 from frontwatch.analytics.forecast.settings import ForecastSettings
-from frontwatch.analytics.topic_corpus import Floats, Integers, Mask, TopicCorpus, TopicNetwork, rows_of
+from frontwatch.analytics.topic_corpus import TopicCorpus, TopicNetwork
 
 # A topic or link with fewer papers than this is an accident, and is not forecast.
 FLOOR = 3
 SPAN = 5
 # Older years are pooled with the oldest of these, so that one stray date costs nothing.
 _MOST_YEARS = 60
-_BATCH_WORDS = 1_000_000
-# Pads the rows of an array of topic groups.
-NO_TOPIC = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,32 +106,9 @@ class History:
         """The place of each paper's year in `years`."""
         return np.asarray(np.maximum(self.corpus.years - self.years[0], 0))
 
-    @cached_property
-    def papers_of_topics(self) -> sparse.csr_array:
-        return self.tagging.T.tocsr()
-
-    def area_years(self, groups: Integers) -> Floats:
-        """Areas x years: the papers with two or more topics of each row of `groups`.
-
-        Papers are bits, 64 to a word, so that a topic with very many costs no more than any other.
-        """
-        starts = np.cumsum([0, *(self.papers.astype(np.int64) // 64 + 1)])
-        shifts = 64 * starts[:-1] - np.searchsorted(self.columns, np.arange(len(self.years)))
-        counts, batch = np.zeros((len(groups), len(self.years))), _BATCH_WORDS // int(starts[-1]) + 1
-        for first in range(0, len(groups), batch):
-            topics, members = np.unique(groups[first : first + batch], return_inverse=True)
-            rows = self.papers_of_topics[topics]
-            word, bit = np.divmod(rows.indices + shifts[self.columns[rows.indices]], 64)
-            ones = np.uint64(1) << bit.astype(np.uint64)
-            bits = sparse.csr_array((ones, word, rows.indptr), (len(topics), starts[-1])).toarray()
-            bits[topics == NO_TOPIC] = 0
-            once, twice = np.zeros((2, len(members), starts[-1]), np.uint64)
-            for member in members.T:
-                own = bits[member]
-                twice |= once & own
-                once |= own
-            counts[first : first + batch] = np.add.reduceat(np.bitwise_count(twice), starts[:-1], 1, np.int64)
-        return counts
+    def area_years(self, areas: Sequence[Integers]) -> Floats:
+        """Areas x years: the papers with two or more of each area's topics."""
+        return count_by_period(areas, self.tagging, np.cumsum([0, *self.papers])).astype(float)
 
 
 @dataclass(frozen=True, eq=False)

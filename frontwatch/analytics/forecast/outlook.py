@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
+from frontwatch.analytics.arrays import Floats, Integers, Mask
 from frontwatch.analytics.augur.areas import Areas
 from frontwatch.analytics.augur.methods import find_areas
 from frontwatch.analytics.augur.network import evolutionary_network
@@ -28,7 +29,7 @@ from frontwatch.analytics.forecast.track_record import (
     track_record,
     yearly_scores,
 )
-from frontwatch.analytics.topic_corpus import Floats, Integers, Mask, TopicCorpus
+from frontwatch.analytics.topic_corpus import TopicCorpus
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.executor import run_each
 

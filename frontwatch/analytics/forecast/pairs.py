@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from frontwatch.analytics.arrays import Floats, Integers
 from frontwatch.analytics.forecast.context import Context
-from frontwatch.analytics.forecast.history import NO_TOPIC
-from frontwatch.analytics.topic_corpus import Floats, Integers
 
+# Pads the rows of an array of topic groups.
+NO_TOPIC = -1
 _LIFT_HALF_LIFE = 5.0
 # The lift that common neighbours suggest counts for as much as this many shared papers.
 _PRIOR_PAPERS = 3.0

@@ -9,10 +9,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from frontwatch.analytics.area_measures import papers_in_areas
-from frontwatch.analytics.augur.areas import membership, rows_as_sets
+from frontwatch.analytics.area_papers import list_papers
+from frontwatch.analytics.arrays import Floats, Integers, rows_as_sets, sets_as_rows
 from frontwatch.analytics.forecast.history import Snapshot
-from frontwatch.analytics.topic_corpus import Floats, Integers
 from frontwatch.ontology.phrases import title_phrases
 
 _NAME_TOPICS, _RISING_TOPICS, _MOST_PHRASES = 3, 3, 5
@@ -31,8 +30,7 @@ class Portrait:
 
     @classmethod
     def of_each(cls, snapshot: Snapshot, areas: Sequence[Integers]) -> list[Portrait]:
-        batches = papers_in_areas(areas, snapshot.history.corpus.papers_of_topics)
-        papers = [own for batch in batches for own in rows_as_sets(batch)]
+        papers = list_papers(areas, snapshot.history.corpus.papers_of_topics)
         return [cls(snapshot, *each) for each in zip(areas, papers, strict=True)]
 
     @cached_property
@@ -128,7 +126,8 @@ def rising_phrases(
     corpus, horizon = snapshot.history.corpus, snapshot.settings.horizon
     periods = corpus.span(snapshot.year - 2 * horizon + 1, snapshot.year - horizon), snapshot.recent_span
     around = (
-        membership([portrait.topics for portrait in portraits], corpus.topic_count) @ corpus.papers_of_topics
+        sets_as_rows([portrait.topics for portrait in portraits], corpus.topic_count)
+        @ corpus.papers_of_topics
     )
     tables = [pl.DataFrame(schema={"row": int, "area": int, "recent": bool, "core": bool, "of": int})]
     for area, (portrait, nearby) in enumerate(zip(portraits, rows_as_sets(around), strict=True)):

@@ -12,6 +12,7 @@ import numpy as np
 
 from frontwatch.analytics.area_measures import geometric_mean, growth
 from frontwatch.analytics.area_nulls import null_areas
+from frontwatch.analytics.arrays import Floats, Integers, Mask
 from frontwatch.analytics.augur.methods import find_areas
 from frontwatch.analytics.augur.settings import AugurSettings
 from frontwatch.analytics.forecast import track_record as tasks
@@ -31,7 +32,6 @@ from frontwatch.analytics.forecast.regression import best_first
 from frontwatch.analytics.forecast.settings import ForecastSettings
 from frontwatch.analytics.forecast.topics import expected_rates, topic_cases
 from frontwatch.analytics.forecast.track_record import Trial, area_under_curve
-from frontwatch.analytics.topic_corpus import Floats, Integers, Mask
 from frontwatch.executor import run_each
 
 Kind = Literal["topics", "links", "converging", "surging"]

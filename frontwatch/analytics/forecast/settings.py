@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from frontwatch.analytics.augur.settings import METHODS as PUBLISHED_METHODS
-from frontwatch.analytics.augur.settings import AugurSettings, require
+from frontwatch.analytics.augur.settings import AugurSettings
+from frontwatch.analytics.settings import require
 from frontwatch.errors import FrontwatchError
 
 OWN_METHODS = ("auto", "learned", "trend")

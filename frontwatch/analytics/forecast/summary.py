@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from frontwatch.analytics.augur.settings import AugurSettings, share_out
+from frontwatch.analytics.augur.settings import AugurSettings
 from frontwatch.analytics.forecast import tables
 from frontwatch.analytics.forecast.outlook import Outlook, look_ahead
 from frontwatch.analytics.forecast.settings import BurstSettings, ForecastSettings
+from frontwatch.analytics.plain_table import with_every_column
+from frontwatch.analytics.settings import share_out
 from frontwatch.analytics.topic_corpus import TopicCorpus
 from frontwatch.analytics.years import last_complete_year
-from frontwatch.errors import FrontwatchError, NotEnoughDataError
+from frontwatch.errors import NotEnoughDataError
 from frontwatch.result import Result
 
 if TYPE_CHECKING:
@@ -46,11 +48,7 @@ def forecast_table(
     (2024, 'emerging areas')
     """
     settings, augur, bursts = settings_from(options)
-    frame = table if isinstance(table, pl.DataFrame) else pl.from_pandas(table)
-    if missing := sorted({"year", "keywords"} - set(frame.columns)):
-        raise FrontwatchError(f"The table needs a column named {' and one named '.join(missing)}.")
-    defaults = {"id": pl.int_range(pl.len()), "title": None, "doi": None}
-    frame = frame.with_columns(**{name: value for name, value in defaults.items() if name not in frame})
+    frame = with_every_column(table, "keywords", "year")
     corpus = TopicCorpus.from_table(frame)
     if year is None:
         year = last_complete_year(dict(pl.Series(corpus.years).value_counts().iter_rows()), date.today().year)

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
+from frontwatch.analytics.arrays import Floats, Mask
 from frontwatch.analytics.fronts.coarsening import merged_clusters
 from frontwatch.analytics.fronts.consensus import Ensemble, neighbour_graph
 from frontwatch.analytics.fronts.fast_greedy import fast_greedy
@@ -20,7 +21,6 @@ from frontwatch.analytics.fronts.similarity import (
     topological_product,
 )
 from frontwatch.analytics.fronts.subgraph import Subgraph
-from frontwatch.analytics.topic_corpus import Floats, Mask
 
 NEAREST = 10
 # With fewer of its papers linked by citations than this, a window is clustered by topics.

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from frontwatch.analytics.arrays import Floats, Integers
 from frontwatch.analytics.fronts.leiden import Graph, Labels, renumbered
-from frontwatch.analytics.topic_corpus import Floats, Integers
 
 # Closeness is link weight over the product of the sizes to this power. At 1, small and distinct fronts are
 # the first to be swallowed; at 1/2, one front swallows all.

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from frontwatch.analytics.arrays import Floats
 from frontwatch.analytics.fronts.leiden import Graph, Labels, relabelled, renumbered
 from frontwatch.analytics.fronts.matrices import (
     membership,
@@ -17,7 +18,6 @@ from frontwatch.analytics.fronts.matrices import (
     without_diagonal,
 )
 from frontwatch.analytics.fronts.product import Product
-from frontwatch.analytics.topic_corpus import Floats
 
 # If the first few runs leave cores of this mean size, they agree so well that more would add nothing.
 _TRIAL_RUNS, _AGREED_CORE_SIZE = 4, 50

@@ -10,9 +10,10 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from frontwatch.analytics.arrays import incidence
 from frontwatch.analytics.fronts.matrices import ones_where
 from frontwatch.analytics.fronts.windows import Window
-from frontwatch.analytics.topic_corpus import incidence, listed_items
+from frontwatch.analytics.plain_table import listed_items, with_every_column
 from frontwatch.errors import FrontwatchError
 
 if TYPE_CHECKING:
@@ -61,12 +62,8 @@ class FrontCorpus:
 
         Lists are lists, or text split on ";". References and keywords are taken as written.
         """
-        frame = table if isinstance(table, pl.DataFrame) else pl.from_pandas(table)
-        if missing := [name for name in ("id", "year") if name not in frame]:
-            raise FrontwatchError(f"The table has no column '{missing[0]}'. Papers need an id and a year.")
-        optional = ("title", "doi", "references", "keywords", "context")
-        frame = frame.with_columns(**{name: None for name in optional if name not in frame}).with_columns(
-            pl.col("id", "title", "doi").cast(str), pl.col("year").cast(int), pl.col("context").cast(bool)
+        frame = with_every_column(table, "id", "year").cast(
+            {"title": str, "doi": str, "year": int, "context": bool}
         )
         if frame["id"].n_unique() < frame.height or frame["id"].has_nulls():
             raise FrontwatchError("Some ids in the table are empty or repeated. Give each paper its own.")

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from frontwatch.analytics.arrays import rows_of
 from frontwatch.analytics.fronts.clustering import Clustering, WindowJob, cluster_window
 from frontwatch.analytics.fronts.corpus import FrontCorpus
 from frontwatch.analytics.fronts.settings import FrontSettings
 from frontwatch.analytics.fronts.similarity import candidate_pairs
 from frontwatch.analytics.fronts.subgraph import Subgraph, citation_subgraph
 from frontwatch.analytics.fronts.windows import Window, time_windows
-from frontwatch.analytics.topic_corpus import rows_of
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.executor import run_each
 

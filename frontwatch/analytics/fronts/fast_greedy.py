@@ -7,8 +7,8 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
+from frontwatch.analytics.arrays import Floats
 from frontwatch.analytics.fronts.leiden import Labels, renumbered
-from frontwatch.analytics.topic_corpus import Floats
 
 
 def fast_greedy(graph: sparse.csr_array) -> Labels:

@@ -13,11 +13,9 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
-from frontwatch.analytics.topic_corpus import Floats, Integers
+from frontwatch.analytics.arrays import Floats, Integers, Places, pattern, unsigned
 
 Labels = NDArray[np.int32]
-# The kernels index with unsigned numbers, which spares a test for a negative one at each look-up.
-Places = NDArray[np.uint32]
 # Row bounds, neighbours and weights of a symmetric matrix without a diagonal.
 Adjacency = tuple[Places, Places, NDArray[np.float32]]
 
@@ -35,7 +33,7 @@ class Graph:
     @classmethod
     def of(cls, matrix: sparse.csr_array) -> Graph:
         """The graph of a symmetric matrix, in the one set of types that the kernels are compiled for."""
-        links = unsigned(matrix.indptr), unsigned(matrix.indices), np.asarray(matrix.data, np.float32)
+        links = *pattern(matrix), np.asarray(matrix.data, np.float32)
         return cls(links, matrix.sum(axis=1).astype(float))
 
     @property
@@ -85,11 +83,6 @@ class Graph:
 
     def _penalty(self, resolution: float) -> float:
         return float(resolution / (self.strength.sum() or 1))
-
-
-def unsigned(numbers: Integers) -> Places:
-    """Numbers that are not negative, as the kernels take them. Those of 32 bits are not copied."""
-    return np.asarray(numbers, np.int32).view(np.uint32)
 
 
 def relabelled(labels: Integers, new_labels: Integers) -> Labels:

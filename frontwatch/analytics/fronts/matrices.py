@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from frontwatch.analytics.topic_corpus import Floats, Integers
+from frontwatch.analytics.arrays import Floats, Integers
 
 
 def membership(labels: Integers, clusters: int | None = None) -> sparse.csr_array:

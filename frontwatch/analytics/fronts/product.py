@@ -11,9 +11,9 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
-from frontwatch.analytics.fronts.leiden import Labels, Places, unsigned
+from frontwatch.analytics.arrays import Floats, Integers, Places, pattern
+from frontwatch.analytics.fronts.leiden import Labels
 from frontwatch.analytics.fronts.matrices import membership, reciprocal, row_of_entries, scaled
-from frontwatch.analytics.topic_corpus import Floats, Integers
 
 # A work or topic with more papers than this proposes as neighbours only this many: those it matters most to.
 HUB_PAPERS = 1000
@@ -100,7 +100,7 @@ class Product:
 
     def _at(self, pairs: sparse.csr_array) -> Floats:
         """The similarity at each stored entry of `pairs`."""
-        return np.asarray(_entries(*_rows(self.left), *_rows(self.right), *_rows(pairs)[:2]))
+        return np.asarray(_entries(*_rows(self.left), *_rows(self.right), *pattern(pairs)))
 
 
 def silhouette(affinity: Affinity, labels: Integers) -> Floats:
@@ -111,7 +111,7 @@ def silhouette(affinity: Affinity, labels: Integers) -> Floats:
 
 
 def _rows(matrix: sparse.csr_array) -> Rows:
-    return unsigned(matrix.indptr), unsigned(matrix.indices), np.asarray(matrix.data, float)
+    return *pattern(matrix), np.asarray(matrix.data, float)
 
 
 def _trimmed(matrix: sparse.csr_array, hubs: Integers, most: int) -> sparse.csr_array:

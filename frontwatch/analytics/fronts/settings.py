@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from frontwatch.analytics.augur.settings import require
+from frontwatch.analytics.settings import require
 from frontwatch.errors import FrontwatchError
 
 METHODS = ("auto", "paper")

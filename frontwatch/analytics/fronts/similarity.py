@@ -8,6 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
+from frontwatch.analytics.arrays import Integers
 from frontwatch.analytics.fronts.matrices import (
     column_counts,
     ones_where,
@@ -21,7 +22,6 @@ from frontwatch.analytics.fronts.matrices import (
 )
 from frontwatch.analytics.fronts.product import Product
 from frontwatch.analytics.fronts.subgraph import Subgraph
-from frontwatch.analytics.topic_corpus import Integers
 
 
 def relative_cocitation(graph: Subgraph) -> sparse.csr_array:

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from frontwatch.analytics.arrays import Floats, Integers, rows_of
 from frontwatch.analytics.fronts.corpus import Terms
 from frontwatch.analytics.fronts.matrices import (
     column_counts,
@@ -16,7 +17,6 @@ from frontwatch.analytics.fronts.matrices import (
     scaled,
     scaled_rows,
 )
-from frontwatch.analytics.topic_corpus import Floats, Integers, rows_of
 
 LISTED_TERMS = 10
 _NAME_TERMS = 3
