@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,7 +15,25 @@ from frontwatch.analytics.augur.settings import (
     EvaluationSettings,
     GoldSettings,
 )
-from frontwatch.cli.options import Db, Format, LastYear, OutputFormat, Scheduler, Show
+from frontwatch.cli.options import (
+    Clusters,
+    Db,
+    Format,
+    Fuzziness,
+    LastYear,
+    LinksPerArea,
+    MinPapers,
+    OntologyShare,
+    OutputFormat,
+    Overlap,
+    Scheduler,
+    Seed,
+    Show,
+    Span,
+    Threshold,
+    Topics,
+    in_panel,
+)
 from frontwatch.cli.output import show
 
 if TYPE_CHECKING:
@@ -24,35 +42,8 @@ if TYPE_CHECKING:
     from frontwatch.result import Result
 
 
-def _areas(about: str) -> Any:
-    return typer.Option(help=about, rich_help_panel="Finding areas")
+_debuts, _scores = in_panel("Debutants"), in_panel("Scoring")
 
-
-def _debuts(about: str) -> Any:
-    return typer.Option(help=about, rich_help_panel="Debutants")
-
-
-def _scores(about: str, **options: Any) -> Any:
-    return typer.Option(help=about, rich_help_panel="Scoring", **options)
-
-
-Topics = Annotated[
-    str | None,
-    typer.Option(
-        metavar="ontology|keywords|all", show_default="ontology if one is loaded", help="Which topics count."
-    ),
-]
-Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
-Span = Annotated[int, typer.Option(help="The years that a pace is fitted over.")]
-MinPapers = Annotated[int, _areas("The papers that a link needs in those years.")]
-Threshold = Annotated[float, _areas("ACPM counts the triangles whose pace is above this.")]
-LinksPerArea = Annotated[int, _areas("The fastest links that ACPM keeps around a peak.")]
-Overlap = Annotated[float, _areas("ACPM merges areas whose Jaccard index is above this.")]
-OntologyShare = Annotated[
-    float, _areas("With --topics all, the share of ontology topics that an area needs.")
-]
-Clusters = Annotated[int, _areas("The clusters of fuzzy c-means; 0 finds the elbow.")]
-Fuzziness = Annotated[float, _areas("The exponent m of fuzzy c-means.")]
 DebutPapers = Annotated[int, _debuts("The running total of papers that makes a soft debut.")]
 WarmUp = Annotated[int, _debuts("The corpus's first years, in which no topic makes a debut.")]
 FirstYears = Annotated[int, _debuts("The years from a debut in which ancestors and authors are sought.")]

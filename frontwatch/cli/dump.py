@@ -8,7 +8,6 @@ import typer
 import frontwatch
 from frontwatch.cli.options import Db, Format, OutputFormat
 from frontwatch.cli.output import show
-from frontwatch.store import open_store
 
 
 def dump(
@@ -19,7 +18,7 @@ def dump(
     output_format: Format = OutputFormat.TABLE,
 ) -> None:
     """Write the whole graph as Parquet files: a backup, and the way to move between stores."""
-    with open_store(db) as store:
+    with frontwatch.open_store(db) as store:
         show(frontwatch.dump(store, folder), output_format, views={})
 
 
@@ -30,5 +29,5 @@ def restore(
     output_format: Format = OutputFormat.TABLE,
 ) -> None:
     """Fill an empty store from a dump."""
-    with open_store(db) as store:
+    with frontwatch.open_store(db) as store:
         show(frontwatch.restore(store, folder, replace=replace), output_format, views={})

@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import frontwatch
 from frontwatch.analytics.augur.settings import AugurSettings
 from frontwatch.analytics.forecast.settings import METHODS, BurstSettings, ForecastSettings
-from frontwatch.cli.backtest import (
+from frontwatch.cli.options import (
     Clusters,
+    Db,
+    Format,
     Fuzziness,
+    LastYear,
     LinksPerArea,
     MinPapers,
     OntologyShare,
+    OutputFormat,
     Overlap,
+    Scheduler,
     Seed,
+    Show,
     Span,
     Threshold,
     Topics,
+    in_panel,
 )
-from frontwatch.cli.options import Db, Format, LastYear, OutputFormat, Scheduler, Show
 from frontwatch.cli.output import show
 
 if TYPE_CHECKING:
@@ -31,10 +37,7 @@ if TYPE_CHECKING:
     from frontwatch.result import Result
 
 _AREAS_SHOWN, _OTHERS_SHOWN = 20, 10
-
-
-def _bursts(about: str) -> Any:
-    return typer.Option(help=about, rich_help_panel="Bursts")
+_bursts = in_panel("Bursts")
 
 
 def forecast(

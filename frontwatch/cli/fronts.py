@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import frontwatch
 from frontwatch.analytics.fronts.settings import WINDOW_LENGTHS, FrontSettings
-from frontwatch.cli.options import Db, Format, LastYear, OutputFormat, Scheduler, Show
+from frontwatch.cli.options import Db, Format, LastYear, OutputFormat, Scheduler, Show, in_panel
 from frontwatch.cli.output import show
-from frontwatch.store import open_store
 
 if TYPE_CHECKING:
     import polars as pl
@@ -19,18 +18,11 @@ if TYPE_CHECKING:
 
 _SHOWN_ROWS = 40
 _READ_FIRST = 3
+_details, _paper = in_panel("Details"), in_panel("With --method paper")
 
 FromYear = Annotated[
     int | None, typer.Option("--from", help="Count windows forward from this year, not back from the last.")
 ]
-
-
-def _details(about: str) -> Any:
-    return typer.Option(help=about, rich_help_panel="Details")
-
-
-def _paper(about: str) -> Any:
-    return typer.Option(help=about, rich_help_panel="With --method paper")
 
 
 def fronts(
@@ -70,7 +62,7 @@ def fronts(
     scheduler: Scheduler = None,
 ) -> None:
     """Find the research fronts of each window of years, and how they evolve."""
-    with open_store(db) as store:
+    with frontwatch.open_store(db) as store:
         result = frontwatch.find_fronts(
             store,
             method=method,
@@ -120,7 +112,7 @@ def front(
     table: Show = None,
 ) -> None:
     """Show one front: where it came from, what became of it, and what to read first."""
-    with open_store(db) as store:
+    with frontwatch.open_store(db) as store:
         result = frontwatch.front_history(store, front_id)
     history = result.tables["history"]
     views = {
@@ -149,7 +141,7 @@ def windows(
     scheduler: Scheduler = None,
 ) -> None:
     """Compare window lengths by how well they cluster, beside how long papers wait to be cited."""
-    with open_store(db) as store:
+    with frontwatch.open_store(db) as store:
         result = frontwatch.compare_windows(
             store,
             lengths=length or WINDOW_LENGTHS,

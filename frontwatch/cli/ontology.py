@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+import frontwatch
 from frontwatch.cli.options import Db, Format, OutputFormat
 from frontwatch.cli.output import show
 from frontwatch.errors import FrontwatchError
 from frontwatch.ontology.cso_source import CSO_RELEASE, CSO_URL
-from frontwatch.store import open_store
 
 app = typer.Typer(no_args_is_help=True, help="Choose the topics: an ontology, synonyms and stop terms.")
 
@@ -29,10 +29,8 @@ def load(
     output_format: Format = OutputFormat.TABLE,
 ) -> None:
     """Load the Computer Science Ontology or a SKOS vocabulary, in place of any earlier ontology."""
-    from frontwatch.jobs.ontology import load_ontology
-
-    with open_store(db) as store:
-        show(load_ontology(store, file, language=language), output_format)
+    with frontwatch.open_store(db) as store:
+        show(frontwatch.load_ontology(store, file, language=language), output_format)
 
 
 @app.command()
@@ -50,21 +48,18 @@ def fetch(
     output_format: Format = OutputFormat.TABLE,
 ) -> None:
     """Download the Computer Science Ontology, keep a copy, and load it."""
-    from frontwatch.jobs.ontology import fetch_cso
-
-    with open_store(db) as store:
+    with frontwatch.open_store(db) as store:
         show(
-            fetch_cso(store, release=release, base_url=base_url, cache=cache, refresh=refresh), output_format
+            frontwatch.fetch_cso(store, release=release, base_url=base_url, cache=cache, refresh=refresh),
+            output_format,
         )
 
 
 @app.command()
 def remove(db: Db = None, output_format: Format = OutputFormat.TABLE) -> None:
     """Drop the ontology, so that keywords and phrases are the topics."""
-    from frontwatch.jobs.ontology import remove_ontology
-
-    with open_store(db) as store:
-        show(remove_ontology(store), output_format)
+    with frontwatch.open_store(db) as store:
+        show(frontwatch.remove_ontology(store), output_format)
 
 
 @app.command()
@@ -77,9 +72,7 @@ def thesaurus(
     output_format: Format = OutputFormat.TABLE,
 ) -> None:
     """Load synonyms and stop terms, in place of any earlier ones."""
-    from frontwatch.jobs.ontology import load_thesaurus
-
     if bool(files) == clear:
         raise FrontwatchError("Give either thesaurus files or --clear.")
-    with open_store(db) as store:
-        show(load_thesaurus(store, files or []), output_format)
+    with frontwatch.open_store(db) as store:
+        show(frontwatch.load_thesaurus(store, files or []), output_format)

@@ -1,7 +1,8 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,6 +12,13 @@ class OutputFormat(StrEnum):
     CSV = "csv"
     JSON = "json"
 
+
+def in_panel(panel: str) -> Callable[..., Any]:
+    """A maker of options, each from its help text, that `--help` lists under this heading."""
+    return lambda about, **more: typer.Option(help=about, rich_help_panel=panel, **more)
+
+
+_areas = in_panel("Finding areas")
 
 Db = Annotated[
     str | None,
@@ -33,3 +41,20 @@ Scheduler = Annotated[
     str | None,
     typer.Option("--scheduler", metavar="ADDRESS", help="Run windows and backtest years on a Dask cluster."),
 ]
+Topics = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ontology|keywords|all", show_default="ontology if one is loaded", help="Which topics count."
+    ),
+]
+Seed = Annotated[int, typer.Option(help="The seed of every random choice.")]
+Span = Annotated[int, typer.Option(help="The years that a pace is fitted over.")]
+MinPapers = Annotated[int, _areas("The papers that a link needs in those years.")]
+Threshold = Annotated[float, _areas("ACPM counts the triangles whose pace is above this.")]
+LinksPerArea = Annotated[int, _areas("The fastest links that ACPM keeps around a peak.")]
+Overlap = Annotated[float, _areas("ACPM merges areas whose Jaccard index is above this.")]
+OntologyShare = Annotated[
+    float, _areas("With --topics all, the share of ontology topics that an area needs.")
+]
+Clusters = Annotated[int, _areas("The clusters of fuzzy c-means; 0 finds the elbow.")]
+Fuzziness = Annotated[float, _areas("The exponent m of fuzzy c-means.")]

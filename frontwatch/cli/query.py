@@ -10,7 +10,6 @@ from frontwatch.cli.options import Db, Format, OutputFormat
 from frontwatch.cli.output import say, show_table
 from frontwatch.cypher.named import browser_style, named_queries
 from frontwatch.errors import FrontwatchError
-from frontwatch.store import open_store
 
 
 def query(
@@ -42,7 +41,7 @@ def query(
     elif text:
         say(find_query(cypher).cypher, result=True)
     else:
-        with open_store(db) as store:
+        with frontwatch.open_store(db) as store:
             result = frontwatch.query(store, cypher, dict(map(_parameter, param or ())))
         for note in result.notes:
             say(note)

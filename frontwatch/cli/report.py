@@ -9,7 +9,6 @@ import typer
 import frontwatch
 from frontwatch.cli.options import Db, OutputFormat
 from frontwatch.cli.output import show
-from frontwatch.store import open_store
 
 
 class FileFormat(StrEnum):
@@ -29,7 +28,7 @@ def report(
     db: Db = None,
 ) -> None:
     """Write report.html, a briefing on the latest results, with their tables as CSV."""
-    with open_store(db) as store:
+    with frontwatch.open_store(db) as store:
         show(frontwatch.write_report(store, out, title=title), OutputFormat.TABLE, views={})
 
 
@@ -42,6 +41,6 @@ def export(
     db: Db = None,
 ) -> None:
     """Write every result as tables for BI tools, and the networks for Gephi and VOSviewer."""
-    with open_store(db) as store:
+    with frontwatch.open_store(db) as store:
         result = frontwatch.export(store, out, file_format=file_format.value, networks=networks)
     show(result, OutputFormat.TABLE, views={"Tables": result.tables["contents"]})

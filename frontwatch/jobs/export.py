@@ -15,7 +15,7 @@ from frontwatch import progress
 from frontwatch.errors import FrontwatchError
 from frontwatch.jobs.audit import audit
 from frontwatch.jobs.networks import all_networks
-from frontwatch.jobs.runs import ANALYSES, list_runs, saved_results
+from frontwatch.jobs.runs import ANALYSES, list_runs, outdated_notes, saved_results
 from frontwatch.jobs.status import coverage
 from frontwatch.report.folder import replacing
 from frontwatch.report.network import Network
@@ -25,6 +25,7 @@ from frontwatch.report.workbook import add_sheet, misfit, open_workbook
 from frontwatch.result import Result
 from frontwatch.spreadsheet import write_csv
 from frontwatch.store.base import Store
+from frontwatch.store.files import write_parquet
 from frontwatch.store.schema import corpus, fronts, topics
 from frontwatch.store.schema.shape import Link, Node
 from frontwatch.store.tables import column_types
@@ -62,16 +63,12 @@ def export(
         with replacing(Path(out), "export") as folder:
             contents, notes = _write_tables(_tables(store, runs, load_audit), folder, file_format)
             written = _write_networks(all_networks(store) if networks else (), folder / "networks")
-    if outdated := runs.filter(status="outdated")["id"].to_list():
-        notes.append(
-            f"The corpus has changed since these results were made: {', '.join(outdated)}. Run them again."
-        )
     what = f"{contents.height} tables" + (f" and {written.height} networks" if networks else "")
     return Result(
         "export",
         f"Wrote {what} to {out}.",
         {"contents": contents, "networks": written},
-        tuple(notes),
+        (*notes, *outdated_notes(runs)),
         {"out": str(out), "file_format": file_format, "networks": networks},
     )
 
@@ -117,7 +114,7 @@ def _write_tables(
                 if file == WORKBOOK:
                     add_sheet(book, name, table)
                 elif file_format == "parquet":
-                    table.write_parquet(folder / file)
+                    write_parquet(table, folder / file)
                 else:
                     write_csv(table, folder / file, for_excel=True)
             if reason:

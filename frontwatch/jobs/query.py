@@ -6,7 +6,8 @@ from typing import Any
 
 from frontwatch.cypher.named import NamedQuery, named_queries
 from frontwatch.errors import FrontwatchError
-from frontwatch.jobs.runs import list_runs
+from frontwatch.jobs.runs import list_runs, outdated_notes
+from frontwatch.phrasing import counted
 from frontwatch.result import Result
 from frontwatch.store.base import Store
 
@@ -21,13 +22,13 @@ def query(store: Store, cypher: str, parameters: Mapping[str, Any] | None = None
         named = find_query(cypher)
         cypher, given = named.cypher, _with_defaults(named, given)
     rows = store.read_untrusted(cypher, given)
-    runs = list_runs(store).to_dicts()
-    notes = [] if runs else [f"{store.location} is empty. Load papers, or name another store with --db."]
-    if outdated := [run["id"] for run in runs if run["status"] == "outdated"]:
-        notes.append(f"Papers or topics have changed since these results were made: {', '.join(outdated)}.")
-    return Result(
-        "query", f"{rows.height:,} row{'' if rows.height == 1 else 's'}.", {"rows": rows}, tuple(notes)
+    runs = list_runs(store)
+    notes = (
+        outdated_notes(runs)
+        if runs.height
+        else [f"{store.location} is empty. Load papers, or name another store with --db."]
     )
+    return Result("query", f"{counted(rows.height, 'row')}.", {"rows": rows}, tuple(notes))
 
 
 def find_query(name: str) -> NamedQuery:

@@ -27,6 +27,14 @@ def list_runs(store: Store) -> pl.DataFrame:
     return store.read(statement("extract/runs"))
 
 
+def outdated_notes(runs: pl.DataFrame) -> list[str]:
+    """A note on those of the runs that a later load has overtaken, if any."""
+    names = ", ".join(run["id"] for run in runs.to_dicts() if run["status"] == "outdated")
+    return (
+        [f"The corpus has changed since these results were made: {names}. Run them again."] if names else []
+    )
+
+
 def record(store: Store, run_id: str, result: Result) -> Iterator[Change]:
     """The changes that save `result`, in place of any earlier run with this id. They go last in a commit."""
     tables = {_table_name(run_id, name): table for name, table in result.tables.items()}

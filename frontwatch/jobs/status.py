@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import polars as pl
 
-from frontwatch.jobs.runs import list_runs
+from frontwatch.jobs.runs import list_runs, outdated_notes
 from frontwatch.loaders.resolve.summary import Summary
 from frontwatch.result import Result
 from frontwatch.store.base import Store
@@ -93,8 +93,4 @@ def status(store: Store) -> Result:
         + (f" ({context:,} as context)" if context else "")
         + f", with {totals['citations between papers']:,} citations between them."
     )
-    if outdated := [run["id"] for run in runs.to_dicts() if run["status"] == "outdated"]:
-        notes.append(
-            f"The corpus has changed since these results were made: {', '.join(outdated)}. Run them again."
-        )
-    return Result("status", headline, tables, tuple(notes))
+    return Result("status", headline, tables, (*notes, *outdated_notes(runs)))

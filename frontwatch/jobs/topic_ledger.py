@@ -29,7 +29,7 @@ _PREFIX = "topics/papers/"
 _SMALL_SEGMENT = 5_000
 
 
-class Ledger:
+class TopicLedger:
     """The ledger as it was before a load, less the papers that the load changes or removes."""
 
     def __init__(self, store: Store, leaving: pl.Series) -> None:

@@ -10,7 +10,7 @@ import polars as pl
 
 from frontwatch import progress
 from frontwatch.cypher import statement
-from frontwatch.jobs.topic_ledger import LEDGER, SEGMENT_ROWS, Ledger, segment
+from frontwatch.jobs.topic_ledger import LEDGER, SEGMENT_ROWS, TopicLedger, segment
 from frontwatch.ontology.counts import (
     NEVER,
     counted_year,
@@ -53,7 +53,7 @@ def topic_changes(store: Store, papers: pl.DataFrame, removed: Iterable[str]) ->
     before the load, and the changes go after those that write the papers.
     """
     papers = papers.select(_PAPER.names()).cast(_PAPER)
-    ledger = Ledger(store, pl.concat([papers["id"], pl.Series(list(removed), dtype=pl.String)]))
+    ledger = TopicLedger(store, pl.concat([papers["id"], pl.Series(list(removed), dtype=pl.String)]))
     rules = stored_rules(store)
     of_keywords = total([*map(keyword_counts, papers.iter_slices(SEGMENT_ROWS))], [])
     papers = _only_text_to_read(papers, keyword_spellings(of_keywords), rules)
@@ -83,7 +83,7 @@ def topic_changes(store: Store, papers: pl.DataFrame, removed: Iterable[str]) ->
 
 def rule_changes(store: Store, rules: Rules) -> TopicUpdate:
     """The changes that keep a new ontology or thesaurus, and read every paper again by it."""
-    ledger = Ledger(store, pl.Series(dtype=pl.String))
+    ledger = TopicLedger(store, pl.Series(dtype=pl.String))
     index = ledger.index()
     counts = total([*map(keyword_counts, ledger.rows(["year", "context", "keywords"]))], [])
     spellings = keyword_spellings(counts)
@@ -163,7 +163,11 @@ def _to_keep(read: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 
 def _updated_counts(
-    before: pl.DataFrame | None, of_keywords: pl.DataFrame, papers: pl.DataFrame, ledger: Ledger, rules: Rules
+    before: pl.DataFrame | None,
+    of_keywords: pl.DataFrame,
+    papers: pl.DataFrame,
+    ledger: TopicLedger,
+    rules: Rules,
 ) -> pl.DataFrame:
     # Which years are small may have changed, so their few abstracts are counted afresh.
     added = [of_keywords] if before is None else [of_keywords, before.filter(pl.col("origin") != "abstract")]
@@ -208,7 +212,7 @@ def _vocabulary_changes(before: Vocabulary, after: Vocabulary, counts: pl.DataFr
     yield Keep(_TOPICS, after.topics.sort("id"))
 
 
-def _affected(ledger: Ledger, differences: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
+def _affected(ledger: TopicLedger, differences: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
     """The rows of the papers already loaded that have a term where and when its meaning has changed."""
     ids = [pl.Series(dtype=pl.String)]
     for (origin,), spans in differences.partition_by("origin", as_dict=True).items():

@@ -5,6 +5,8 @@ from itertools import groupby
 from string import capwords
 from typing import Any
 
+from frontwatch.phrasing import counted, sentence
+
 MISSING = "–"
 _SPARK_WIDTH, _SPARK_HEIGHT = 48, 16
 _LONGEST_ACRONYM = 9
@@ -31,23 +33,9 @@ def percent(share: float | None) -> str:
     return ">99%" if share is not None and 0.995 <= share < 1 else number(share, ".0%")
 
 
-def counted(count: int, thing: str) -> str:
-    """Such as "1 paper" or "1,200 papers"."""
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
 def span(years: Sequence[int]) -> str:
     """A first and a last year, or the one year."""
     return "–".join(map(str, dict.fromkeys(years)))
-
-
-def sentence(text: str) -> str:
-    """The text with a capital first, unless its first word has a case of its own.
-
-    >>> sentence("rock art"), sentence("mRNA vaccines")
-    ('Rock art', 'mRNA vaccines')
-    """
-    return text[0].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
 def venue_name(name: str) -> str:

@@ -7,6 +7,7 @@ import polars as pl
 
 from frontwatch.analytics.fronts.settings import FrontSettings
 from frontwatch.analytics.fronts.trends import STATES
+from frontwatch.phrasing import counted
 from frontwatch.result import Result
 
 
@@ -17,9 +18,9 @@ def summarise(
     windows, newest = tables["windows"], newest_fronts(tables["fronts"])
     by_topics = windows.filter(basis="topics")
     states = ", ".join(f"{count} {state}" for state in STATES if (count := newest.filter(state=state).height))
-    all_windows = _counted(windows.height, "window")
+    all_windows = counted(windows.height, "window")
     headline = (
-        f"{_counted(newest.height, 'research front')} in {_span(newest)} ({states}); "
+        f"{counted(newest.height, 'research front')} in {_span(newest)} ({states}); "
         f"{tables['fronts'].height:,} in {all_windows} from {windows['start_year'][0]}."
     )
     notes = list(notes)
@@ -31,9 +32,9 @@ def summarise(
             f"Too few papers of {spans} are linked by citations, so those fronts are clusters of topics."
         )
     if placed := int(windows.filter(basis="citations")["by_topics"].sum()):
-        notes.append(f"Placed by their topics, for want of usable citations: {_counted(placed, 'paper')}.")
+        notes.append(f"Placed by their topics, for want of usable citations: {counted(placed, 'paper')}.")
     if unclustered := int(windows["unclustered"].sum()):
-        notes.append(f"In no front, being similar to none in their window: {_counted(unclustered, 'paper')}.")
+        notes.append(f"In no front, being similar to none in their window: {counted(unclustered, 'paper')}.")
     return Result("fronts", headline, tables, tuple(notes), {**asdict(settings), "last_year": last_year})
 
 
@@ -45,7 +46,3 @@ def newest_fronts(fronts: pl.DataFrame) -> pl.DataFrame:
 
 def _span(rows: pl.DataFrame) -> str:
     return f"{rows['start_year'][0]}-{rows['end_year'][0]}"
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

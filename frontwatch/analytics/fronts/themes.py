@@ -17,6 +17,7 @@ from frontwatch.analytics.fronts.matrices import (
     scaled,
     scaled_rows,
 )
+from frontwatch.phrasing import sentence
 
 LISTED_TERMS = 10
 _NAME_TERMS = 3
@@ -75,17 +76,13 @@ def front_names(terms: pl.DataFrame, titles: Sequence[str]) -> list[str]:
     choices = [dict(table.group_by("front").agg("keyword").iter_rows()) for table in (telling, terms)]
     names: dict[str, None] = {}
     for front, title in enumerate(titles):
-        short, full = (
-            _sentence(_unrepeated(words.get(front, [])) or [_shortened(title)]) for words in choices
-        )
+        short, full = (_listed(_unrepeated(words.get(front, [])) or [_shortened(title)]) for words in choices)
         names[next(name for name in (short, full, f"{full} ({front + 1})") if name not in names)] = None
     return list(names)
 
 
-def _sentence(terms: Sequence[str]) -> str:
-    name = f"{', '.join(terms[:-1])} and {terms[-1]}" if len(terms) > 1 else terms[0]
-    # "mRNA" keeps its small letter.
-    return name[:1].upper() + name[1:] if name.split(" ")[0].islower() else name
+def _listed(terms: Sequence[str]) -> str:
+    return sentence(f"{', '.join(terms[:-1])} and {terms[-1]}" if len(terms) > 1 else terms[0])
 
 
 def _unrepeated(terms: Sequence[str]) -> list[str]:
