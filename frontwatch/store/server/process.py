@@ -7,6 +7,7 @@ import os
 import secrets
 import socket
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -28,6 +29,9 @@ _JAVA_OPTIONS = (
     "-Dfile.encoding=UTF-8",
     # Bulk writes care for throughput, not for short pauses.
     "-XX:+UseParallelGC",
+    # With full inlining, compiling takes a third of a new server's time in its first load.
+    *("-XX:MaxInlineLevel=6", "-XX:FreqInlineSize=100", "-XX:InlineSmallCode=1000"),
+    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
     "-XX:+ExitOnOutOfMemoryError",
 )
 _SETTINGS = {
@@ -37,6 +41,8 @@ _SETTINGS = {
     "client.allow_telemetry": "false",
     "server.bolt.telemetry.enabled": "false",
     "server.directories.import": "import",
+    # Kept tables are byte arrays, which a new database would otherwise cut into records of 120 bytes.
+    "internal.dbms.block_size.array_properties": "1016",
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
 }
