@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from os import PathLike
 from typing import TYPE_CHECKING, cast
 
@@ -38,7 +39,10 @@ def load(store: Store, paths: Input, *, context: bool = False) -> Result:
     Papers loaded as `context` count as citers but are not analysed, unless they are also loaded without it.
     The graph depends only on the set of records, so loading the same files again changes nothing.
     """
-    job = _Load(store, _read(paths), context)
+    with ThreadPoolExecutor(1) as meanwhile:
+        # A store's first answer is slow. Should it fail, the next will say why.
+        meanwhile.submit(store.kept_names)
+        job = _Load(store, _read(paths), context)
     with store.writing():
         return job.run()
 

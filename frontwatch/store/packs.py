@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
+from frontwatch.store.backlog import HandOver
 from frontwatch.store.changes import Keep
 from frontwatch.store.manifest import Span, Spans
 
@@ -28,11 +29,17 @@ ReadChunks = Callable[[str, range], list[bytes]]
 
 
 class Packer:
-    """Lays tables into new packs, and hands each pack to `write` as a list of chunks."""
+    """Lays tables into new packs, and has `write` called with each one's chunks, behind the work in hand."""
 
-    def __init__(self, write: WritePack) -> None:
-        self._shared = _OpenPack(write)
-        self._write = write
+    def __init__(self, write: WritePack, hand_over: HandOver) -> None:
+        self.written: set[str] = set()
+
+        def write_behind(pack: str, chunks: list[bytes]) -> None:
+            self.written.add(pack)
+            hand_over(partial(write, pack, chunks), sum(map(len, chunks)))
+
+        self._write = write_behind
+        self._shared = _OpenPack(write_behind)
 
     def add(self, table: pl.DataFrame) -> Spans:
         """Where the table will lie once `finish` has been called."""

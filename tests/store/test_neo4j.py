@@ -2,20 +2,23 @@
 
 import socket
 import sys
+import time
 from contextlib import contextmanager
 from urllib.request import urlopen
 
 import polars as pl
 import psutil
 import pytest
+from neo4j.exceptions import SessionExpired
 
 from frontwatch.errors import FrontwatchError
 from frontwatch.store import base, open_store
 from frontwatch.store.changes import Add, Annotate, Put, Replace, Supersede
 from frontwatch.store.contents import graph_contents
 from frontwatch.store.neo4j import runner, writer
+from frontwatch.store.neo4j.pipeline import Pipeline
 from frontwatch.store.schema import NODES
-from frontwatch.store.schema.corpus import PAPER, REFERENCE
+from frontwatch.store.schema.corpus import CITES_PAPER, PAPER, REFERENCE
 from frontwatch.store.schema.fronts import FRONT, IN_FRONT
 from frontwatch.store.server import Server
 from tests.store.samples import SMALL_GRAPH, links, nodes
@@ -120,6 +123,35 @@ def test_an_interrupted_commit_shows_as_running_and_the_next_reader_finishes_it(
         assert graph_contents(reader) == expected
     assert ask("MATCH (r:Run) RETURN r.status") == []
     assert ask("MATCH (c:FrontwatchChunk) RETURN count(c)") == [(1,)]
+
+
+@pytest.mark.parametrize("lost", ["before the commit", "after the commit"])
+@pytest.mark.parametrize("place", [1, 3, 5])
+def test_a_step_that_is_retried_while_the_next_runs_is_applied_once(
+    neo4j_store, embedded_store, monkeypatch, place, lost
+):
+    changes = [
+        Add(PAPER, nodes(*(f"p{number}" for number in range(6)))),
+        Add(CITES_PAPER, links(*(f"p{number}>p0" for number in range(1, 6)), "p1>p2", "p2>p3")),
+    ]
+    attempt, failed = Pipeline._attempt, []
+
+    def failing_once(self, step, at, has_run, attempts, transaction):
+        finished = attempt(self, step, at, has_run, attempts, transaction)
+        if at == place and not failed:
+            failed.append(at)
+            time.sleep(0.2)
+            if lost == "after the commit":
+                transaction._commit()
+            raise SessionExpired("The connection was lost.")
+        return finished
+
+    monkeypatch.setattr(writer, "BATCH", 2)
+    monkeypatch.setattr(Pipeline, "_attempt", failing_once)
+    neo4j_store.commit(changes)
+    embedded_store.commit(changes)
+    assert failed == [place]
+    assert graph_contents(neo4j_store) == graph_contents(embedded_store)
 
 
 def test_a_reader_refuses_a_commit_under_way(neo4j_store, monkeypatch):

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import glob
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
 import polars as pl
 
+from frontwatch.store.backlog import behind
 from frontwatch.store.changes import Add, Annotate, Change, Graft, Keep, Put, Remove, Replace, Supersede
 from frontwatch.store.embedded.engine import Engine, pack_table
 from frontwatch.store.files import write_parquet
@@ -25,27 +23,6 @@ from frontwatch.store.tables import key_columns, links_at, with_every_property
 _ROW_GROUP = 1 << 15
 # Beyond this share of a table's links, writing the rest anew is faster than deleting.
 _MOST_DELETED = 0.3
-# The rows that may wait in memory for the engine.
-_BACKLOG_BYTES = 1 << 27
-
-
-@contextmanager
-def _behind() -> Iterator[Callable[[Callable[[], None], float], None]]:
-    """Run tasks in order on another thread, so the engine writes while the next changes are worked out."""
-    waiting: deque[tuple[Future[None], float]] = deque()
-
-    def hand_over(task: Callable[[], None], size: float) -> None:
-        while waiting and (waiting[0][0].done() or size + sum(held for _, held in waiting) > _BACKLOG_BYTES):
-            waiting.popleft()[0].result()
-        waiting.append((thread.submit(task), size))
-
-    thread = ThreadPoolExecutor(1)
-    try:
-        yield hand_over
-        for future, _ in waiting:
-            future.result()
-    finally:
-        thread.shutdown(cancel_futures=True)
 
 
 class Draft:
@@ -58,15 +35,8 @@ class Draft:
     def write(self, before: Manifest, changes: Iterable[Change]) -> None:
         """Bring the copy from the state that `before` describes to the next, and flush it to its file."""
         declared = self._engine.declare(before)
-        tables, packs = dict(before.tables), before.packs()
-
-        with _behind() as hand_over:
-
-            def write_pack(pack: str, chunks: list[bytes]) -> None:
-                packs.add(pack)
-                hand_over(partial(self._write_pack, pack, chunks), sum(map(len, chunks)))
-
-            packer = Packer(write_pack)
+        with behind() as hand_over:
+            packer, tables = Packer(self._write_pack, hand_over), dict(before.tables)
             for change in changes:
                 if isinstance(change, Graft):
                     tables[ADDITIONS] = packer.add(change.rows)
@@ -76,7 +46,7 @@ class Draft:
                     hand_over(partial(self._apply, change), change.rows.estimated_size())
             packer.finish()
         after = Manifest(before.generation + 1, declared, tables)
-        for pack in packs - after.packs():
+        for pack in (before.packs() | packer.written) - after.packs():
             self._engine.run(f"DROP TABLE {pack_table(pack)}")
         self._engine.save_manifest(after)
         self._engine.run("CHECKPOINT")

@@ -28,17 +28,16 @@ class Runner:
         """Run the step once, and give the count that a sweep returns."""
         rows = step.rows
         if step.creates is not None:
-            missing = self._locate(transaction, step.creates, rows["id"]).is_null()
+            missing = pl.Series(
+                [found is None for found in self._locate(transaction, step.creates, rows["id"])]
+            )
             self._create(transaction, step.creates, rows.filter(missing))
             rows = rows.filter(~missing)
-        if step.located:
-            elements = [self._locate(transaction, node, rows[name]) for name, node in step.located.items()]
-            rows = rows.with_columns(elements).drop_nulls(list(step.located))
-            if not rows.height:
-                return 0
-        answer = transaction.run(
-            step.cypher, {**step.parameters, "rows": rows.to_dict(as_series=False)}
-        ).value()
+        if step.located and not rows.height:
+            return 0
+        elements = {name: self._locate(transaction, node, rows[name]) for name, node in step.located.items()}
+        sent = rows.drop(elements).to_dict(as_series=False) | elements
+        answer = transaction.run(step.cypher, {**step.parameters, "rows": sent}).value()
         if step.deletes is not None:
             # Neo4j gives a deleted node's element id to another.
             for key in answer[0]:
@@ -46,12 +45,12 @@ class Runner:
             return len(answer[0])
         return int(answer[0]) if step.sweep else 0
 
-    def _locate(self, transaction: Transaction, node: Node, ids: pl.Series) -> pl.Series:
+    def _locate(self, transaction: Transaction, node: Node, ids: pl.Series) -> list[str | None]:
         known, wanted = self._elements[node], ids.to_list()
         if node not in self._empty and (unmet := [key for key in dict.fromkeys(wanted) if key not in known]):
             found = f"UNWIND $ids AS id MATCH (n:`{node.name}` {{id: id}})"
             known.update(_met(transaction, found, {"ids": unmet}))
-        return pl.Series(ids.name, list(map(known.get, wanted)), pl.String)
+        return list(map(known.get, wanted))
 
     def _create(self, transaction: Transaction, node: Node, rows: pl.DataFrame) -> None:
         if rows.height:

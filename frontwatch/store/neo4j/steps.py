@@ -21,10 +21,11 @@ _DELETE_NODES = "WITH n, n.id AS id DETACH DELETE n RETURN collect(id)"
 class Step:
     """A statement. Each column of `rows` becomes a list parameter, `$rows.<column>`.
 
-    The columns in `located` hold ids, and are sent as the element ids of those nodes; rows whose node is
-    missing are left out. If `creates` is set, those rows become new nodes of that label instead.
+    The columns in `located` hold ids, and are sent as the element ids of those nodes; a row whose node is
+    missing matches nothing. If `creates` is set, those rows become new nodes of that label instead.
     One that `deletes` nodes returns their ids.
     A `sweep` returns how much it did, and is repeated until that is less than a batch.
+    An `independent` step neither reads nor locks what the one before it writes.
     """
 
     cypher: str
@@ -34,6 +35,7 @@ class Step:
     creates: Node | None = None
     deletes: Node | None = None
     sweep: bool = False
+    independent: bool = False
 
 
 def each_row(first: str, **variables: str) -> str:
@@ -88,13 +90,15 @@ class Planner:
 
     def _set(self, node: Node, rows: pl.DataFrame, creates: Node | None = None) -> Iterator[Step]:
         values = row_map(rows.columns[1:], f"{MARK}: coalesce(n.{MARK}, false)")
-        for part in self.slices(rows):
-            yield Step(f"{each_row('id', n='id')} SET n += {values}", part, {"id": node}, creates=creates)
+        cypher = f"{each_row('id', n='id')} SET n += {values}"
+        for place, part in enumerate(self.slices(rows)):
+            yield Step(cypher, part, {"id": node}, creates=creates, independent=place > 0)
 
     def _add_links(self, link: Link, rows: pl.DataFrame) -> Iterator[Step]:
         create = f"CREATE (a)-[:`{link.name}` {row_map(rows.columns[2:])}]->(b)"
-        for part in self.slices(rows):
-            yield Step(f"{each_row('source', a='source', b='target')} {create}", part, _ends(link, rows))
+        cypher = f"{each_row('source', a='source', b='target')} {create}"
+        for place, part in enumerate(self.slices(rows)):
+            yield Step(cypher, part, _ends(link, rows), independent=place > 0)
 
     def _remove_links(self, link: Link, rows: pl.DataFrame) -> Iterator[Step]:
         bound = {name: end for name, end in zip("ab", key_columns(link), strict=True) if end in rows.columns}

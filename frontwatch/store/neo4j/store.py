@@ -40,6 +40,8 @@ class Neo4jStore(base.Store):
         # The generation that reads must see, inside `reading` and `writing`.
         self._pinned: int | None = None
         self._pins = 0
+        # This store's own writer, whose changes may read the graph as long as it has not been touched.
+        self._committer: str | None = None
 
     @property
     def location(self) -> str:
@@ -114,7 +116,7 @@ class Neo4jStore(base.Store):
 
         def checked(transaction: Transaction) -> list[Outcome]:
             before = read_state(transaction, self.location)
-            if before.writer not in (None, abandoned):
+            if before.writer not in (None, abandoned, None if before.journalled else self._committer):
                 return []
             if self._pins and self._pinned is None:
                 self._pinned = before.generation
@@ -183,11 +185,15 @@ class Neo4jStore(base.Store):
                 )
 
     def _commit(self, changes: Iterator[Change]) -> None:
-        # A generator may read the store, or fail, so it runs before anything is written.
-        listed = list(changes)
-        before = self._manifest()
-        self._pinned = None
-        self._writer().commit(before, listed)
+        before, writer = self._manifest(), self._writer()
+        self._committer = writer.token
+        try:
+            writer.commit(before, changes)
+        except BaseException:
+            self._pinned = None
+            raise
+        finally:
+            self._committer = None
         self._pinned = before.generation + 1
 
 

@@ -8,7 +8,8 @@ and whoever next opens the store finishes what a dead writer left.
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
@@ -18,19 +19,21 @@ import polars as pl
 
 from frontwatch import __version__, progress
 from frontwatch.errors import FrontwatchError
+from frontwatch.store.backlog import behind
 from frontwatch.store.changes import Annotate, Change, Graft, Keep, Remove, Replace
 from frontwatch.store.manifest import Manifest
 from frontwatch.store.neo4j.connection import Connection, Outcome, Transaction
+from frontwatch.store.neo4j.pipeline import LostPlaceError, Pipeline
 from frontwatch.store.neo4j.runner import Runner
 from frontwatch.store.neo4j.state import CHUNK_LABEL, GRAFT, STATE, require_unique_ids
-from frontwatch.store.neo4j.steps import Planner, Step
+from frontwatch.store.neo4j.steps import Planner
 from frontwatch.store.packs import Packer, ReadChunks, unpack
 from frontwatch.store.schema import FORMAT_VERSION, NODES, SHAPES
 from frontwatch.store.schema.shape import Link, Node
 from frontwatch.store.tables import links_at
 
-# Nodes or links in one transaction.
-BATCH = 40_000
+# Nodes or links in a commit of one transaction, and in a step of a journal: smaller ones cost less a row.
+BATCH, _STEP_BATCH = 40_000, 10_000
 _CHUNKS_AT_ONCE = 64
 _CHANGE_KINDS = {kind.__name__: kind for kind in get_args(Change)}
 # Tells those who look with Browser or a BI tool that the graph is between two states.
@@ -43,30 +46,36 @@ class Writer:
     def __init__(self, connection: Connection, read_chunks: ReadChunks) -> None:
         self._connection = connection
         self._read_chunks = read_chunks
-        self._token = uuid4().hex
+        self.token = uuid4().hex
 
-    def commit(self, before: Manifest, changes: Sequence[Change]) -> None:
-        edits = [change for change in changes if not isinstance(change, Keep)]
-        is_small = sum(map(self._size, edits)) <= BATCH
+    def commit(self, before: Manifest, changes: Iterable[Change]) -> None:
+        """Kept tables are sent as they come, unseen by queries. The graph waits for the last change."""
+        self._declare([])
+        self._take_over(before.generation)
+        edits, tables = [], dict(before.tables)
+        with behind() as hand_over:
+            packer = Packer(self._write_pack, hand_over)
+            for change in changes:
+                if isinstance(change, Keep):
+                    packer.keep(change, tables)
+                else:
+                    edits.append(change)
+            is_small = sum(map(self._size, edits)) <= BATCH
+            entries = [] if is_small else [_journal_entry(change, packer) for change in edits]
+            packer.finish()
         grafts = any(isinstance(change, Graft) for change in edits)
         # An index is built faster over finished nodes than kept up for new ones, but a graft needs it.
         empty = [] if is_small or grafts else [node for node in NODES if not self._count(node)]
         self._declare([node for node in NODES if node not in empty])
         if grafts:
             self._index(GRAFT, GRAFT.indexed[0])
-        self._take_over(before.generation)
-        packer, tables = Packer(self._write_pack), dict(before.tables)
-        for change in changes:
-            if isinstance(change, Keep):
-                packer.keep(change, tables)
-        entries = [] if is_small else [_journal_entry(change, packer) for change in edits]
-        packer.finish()
         after = replace(before, generation=before.generation + 1, tables=tables)
         if is_small:
             self._write(partial(_apply_at_once, edits, after))
         else:
-            self._open_journal({"after": after.text(), "batch": BATCH, "changes": entries})
-            self._apply_in_steps(edits, after, BATCH, 0, empty)
+            batch = min(BATCH, _STEP_BATCH)
+            self._open_journal({"after": after.text(), "batch": batch, "changes": entries})
+            self._apply_in_steps(edits, after, batch, 0, empty)
         self._leave(after)
 
     def recover(self, generation: int) -> None:
@@ -118,7 +127,7 @@ class Writer:
             format=FORMAT_VERSION,
             empty=Manifest().text(),
             generation=generation,
-            token=self._token,
+            token=self.token,
         )
         if not taken:
             raise self._displaced()
@@ -129,20 +138,19 @@ class Writer:
             "Nothing was damaged. Run this again."
         )
 
+    def _fence(self, transaction: Transaction) -> dict[str, Any]:
+        """Lock the state, and give its `generation` and `done`, from which a retry learns its fate."""
+        # The SET takes the node's lock before anything is read from it.
+        state: dict[str, Any] = transaction.run(
+            f"MATCH {STATE} SET s.format = $format RETURN s {{.writer, .generation, .done}}",
+            format=FORMAT_VERSION,
+        ).value()[0]
+        if state["writer"] != self.token:
+            raise self._displaced()
+        return state
+
     def _write(self, work: Callable[[Transaction, dict[str, Any]], Outcome]) -> Outcome:
-        """Run `work` with the state's `generation` and `done`, from which a retry learns its fate."""
-
-        def fenced(transaction: Transaction) -> Outcome:
-            # The SET takes the node's lock before anything is read from it.
-            state = transaction.run(
-                f"MATCH {STATE} SET s.format = $format RETURN s {{.writer, .generation, .done}}",
-                format=FORMAT_VERSION,
-            ).value()[0]
-            if state["writer"] != self._token:
-                raise self._displaced()
-            return work(transaction, state)
-
-        return self._connection.write(fenced)
+        return self._connection.write(lambda transaction: work(transaction, self._fence(transaction)))
 
     def _run(self, cypher: str, **parameters: Any) -> list[Any]:
         return self._write(lambda transaction, _: transaction.run(cypher, parameters).value())
@@ -169,31 +177,17 @@ class Writer:
         self, edits: Sequence[Change], after: Manifest, batch: int, done: int, empty: Sequence[Node]
     ) -> None:
         steps = [step for change in edits for step in Planner(batch).steps(change)]
-        runner, attempts = Runner(empty), 0
-
-        def attempt(step: Step, place: int, transaction: Transaction, state: dict[str, Any]) -> int | None:
-            nonlocal attempts
-            attempts += 1
-            if attempts > 1:
-                return None
-            if runner.run(transaction, step) >= batch and step.sweep:
-                return place
-            transaction.run(f"MATCH {STATE} SET s.done = $done", done=place + 1).consume()
-            return place + 1
-
         try:
-            with progress.step("Writing to Neo4j", len(steps) - done) as advance:
-                while done < len(steps):
-                    attempts = 0
-                    reached = self._write(partial(attempt, steps[done], done))
-                    if reached is None:
-                        # The driver had to retry, so the step may or may not have been committed.
-                        self._declare(NODES)
-                        runner, reached = Runner(), self._run(f"MATCH {STATE} RETURN s.done")[0]
-                    advance(reached - done)
-                    done = reached
+            while done < len(steps):
+                with (
+                    progress.step("Writing to Neo4j", len(steps) - done) as advance,
+                    suppress(LostPlaceError),
+                ):
+                    Pipeline(self._connection, self._fence, Runner(empty), batch).apply(steps, done, advance)
+                # From here on nodes are found by their index.
                 self._declare(NODES)
-                self._write(partial(_apply_at_once, [], after))
+                done, empty = self._write(lambda _, state: state["done"]), []
+            self._write(partial(_apply_at_once, [], after))
         except FrontwatchError as error:
             raise FrontwatchError(
                 f"{error} The changes are safe in the store's journal, and the next command will finish them."
@@ -207,7 +201,7 @@ class Writer:
             packs=sorted(manifest.packs()),
         ):
             pass
-        self._connection.run(f"MATCH {STATE} WHERE s.writer = $token REMOVE s.writer", token=self._token)
+        self._connection.run(f"MATCH {STATE} WHERE s.writer = $token REMOVE s.writer", token=self.token)
 
 
 def _apply_at_once(
