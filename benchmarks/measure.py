@@ -29,6 +29,8 @@ def measure(*arguments, cwd=None, env=None):
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
         command = [sys.executable, *map(str, arguments)]
+        # Without cached bytecode, which an install makes, each command would compile its libraries anew.
+        env = (env or os.environ) | {"PYTHONDONTWRITEBYTECODE": ""}
         process = subprocess.Popen(command, stdout=output, stderr=output, cwd=cwd, env=env)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started

@@ -1,12 +1,13 @@
 """Time Frontwatch beside its fastest peer, on real and generated corpora, and print Markdown tables.
 
-Usage: python -m benchmarks.speed [peer] [start] [commands] [scale] [add] [OPTIONS]
+Usage: python -m benchmarks.speed [peer] [start] [commands] [scale] [add] [hubs] [OPTIONS]
 """
 
 import argparse
 import gzip
 import os
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -32,6 +33,7 @@ COMMANDS = {
     "dump dump": "dump(store, 'dump')",
 }
 ADDED_PAPERS = 500
+HUB_CORPUS = 150_000
 MOST_ON_NEO4J = 300_000
 # Repeated draws count once, so this gives about ten citations a paper.
 REFERENCES = 11
@@ -134,12 +136,13 @@ def commands(options, scratch):
 
 
 def _unless_refused(space, interface, words, call):
+    started = time.perf_counter()
     try:
         return space.cli(*words.split()) if interface == "CLI" else space.python(call)
     except RuntimeError as error:
         # A corpus may rule a command out, such as the published fronts method where no paper cites.
         if any(sign in str(error) for sign in ("\nError: ", "frontwatch.errors.")):
-            return "refused"
+            return f"refused in {time.perf_counter() - started:.1f} s"
         raise
 
 
@@ -169,8 +172,20 @@ def add(options, scratch):
     return markdown(["store", f"{MOST_ON_NEO4J:,} papers", f"{ADDED_PAPERS} more", "share of the time"], rows)
 
 
+def hubs(options, scratch):
+    """The whole run on generated papers, with and without hubs."""
+    plain, crowded = generated(scratch, HUB_CORPUS)[0], scratch / "hubs.parquet"
+    measure("-m", "benchmarks.hubs", plain, crowded)
+    rows = []
+    for name, corpus in {"as generated": plain, "with hubs": crowded}.items():
+        with workspace("embedded") as space:
+            run = space.cli("run", corpus)
+            rows.append([name, run, _unless_refused(space, "CLI", "fronts --method paper", "")])
+    return markdown([f"{HUB_CORPUS:,} papers", "`run`", "`fronts --method paper`"], rows)
+
+
 def main():
-    suites = {suite.__name__: suite for suite in (peer, start, commands, scale, add)}
+    suites = {suite.__name__: suite for suite in (peer, start, commands, scale, add, hubs)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", default=list(suites), help=", ".join(suites))
     parser.add_argument("--stores", nargs="+", default=["embedded", "neo4j"], choices=["embedded", "neo4j"])

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from scipy import sparse, stats
 
-from frontwatch.analytics import area_measures
+from frontwatch.analytics import area_measures, area_papers
 from frontwatch.analytics.area_nulls import null_areas
 from frontwatch.analytics.area_papers import count_papers
 from frontwatch.analytics.arrays import sets_as_rows
@@ -74,8 +74,16 @@ def test_author_overlap_is_jaccard():
 
 
 @pytest.mark.parametrize("batch", [50, 10**7])
-def test_growth_equals_its_definition(monkeypatch, batch):
-    monkeypatch.setattr(area_measures, "_BATCH", batch)
+def test_an_areas_papers_are_those_with_two_of_its_topics(monkeypatch, batch):
+    monkeypatch.setattr(area_papers, "_BATCH", batch)
+    corpus = corpus_of(random_papers(1))
+    areas = [np.array(area) for area in ([0, 1], [2, 5, 7, 9], [11], range(12))]
+    expected = [np.flatnonzero(corpus.tags.toarray()[:, area].sum(axis=1) >= 2).tolist() for area in areas]
+    assert [own.tolist() for own in area_papers.list_papers(areas, corpus.papers_of_topics)] == expected
+    assert count_papers(corpus, areas, 1900, 2100).tolist() == list(map(len, expected))
+
+
+def test_growth_equals_its_definition():
     papers = random_papers(1)
     areas = [{0, 1}, {2, 5, 7, 9}, {11}, set(range(12))]
     past, future = (

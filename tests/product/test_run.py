@@ -51,7 +51,7 @@ def test_a_later_load_marks_results_outdated_until_the_next_run(store, tmp_path)
     assert marks() == {False}
     fw.load(store, PAPERS[:1])
     assert marks() == {True}
-    assert "have changed" in fw.query(store, "current-fronts").notes[0]
+    assert "has changed" in fw.query(store, "current-fronts").notes[0]
     fw.run(store, PAPERS, out=tmp_path)
     assert marks() == {False}
 
