@@ -13,6 +13,8 @@ from frontwatch.analytics.forecast.settings import BurstSettings
 
 DEFAULTS = BurstSettings()
 _HIGHEST_RATE = 0.9999
+# The working arrays are ten times the size of the counts.
+_ROWS_AT_ONCE = 10_000
 
 
 def find_bursts(
@@ -26,8 +28,16 @@ def find_bursts(
     >>> find_bursts(np.array([[1.0, 1, 20, 20, 1, 1]]), np.full(6, 100.0)).drop("weight").rows()
     [(0, 2, 3)]
     """
-    batches = np.arange(len(totals))
-    exists = batches >= (np.zeros(len(counts), int) if since is None else since)[:, None]
+    since = np.zeros(len(counts), int) if since is None else since
+    found = []
+    for start in range(0, max(len(counts), 1), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        found.append(_bursts(counts[rows], totals, since[rows], settings).with_columns(pl.col("row") + start))
+    return pl.concat(found).sort("weight", descending=True, maintain_order=True)
+
+
+def _bursts(counts: Floats, totals: Floats, since: Integers, settings: BurstSettings) -> pl.DataFrame:
+    exists = np.arange(len(totals)) >= since[:, None]
     gains = burst_gains(counts * exists, totals * exists, settings.burst_ratio)
     states = cheapest_states(
         np.where(exists, gains, -np.inf), settings.burst_gamma * np.log(exists.sum(axis=1))
@@ -36,8 +46,7 @@ def find_bursts(
     (row, first), (_, after) = np.nonzero(edges == 1), np.nonzero(edges == -1)
     running = np.column_stack([np.zeros(len(counts)), np.cumsum(gains, axis=1)])
     weight = (running[row, after] - running[row, first]).round(6)
-    bursts = pl.DataFrame({"row": row, "first": first, "last": after - 1, "weight": weight})
-    return bursts.sort("weight", descending=True, maintain_order=True)
+    return pl.DataFrame({"row": row, "first": first, "last": after - 1, "weight": weight})
 
 
 def burst_gains(counts: Floats, totals: Floats, ratio: float) -> Floats:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from frontwatch.analytics import bursts
 from frontwatch.analytics.bursts import find_bursts
 from frontwatch.analytics.forecast.settings import BurstSettings
 
@@ -23,7 +24,8 @@ def literal_bursts(counts, totals, ratio, gamma):
 
 
 @pytest.mark.parametrize(("ratio", "gamma"), [(2, 1), (3, 0.3), (1.5, 2)])
-def test_bursts_are_those_of_the_cheapest_sequence_of_states(ratio, gamma):
+def test_bursts_are_those_of_the_cheapest_sequence_of_states(ratio, gamma, monkeypatch):
+    monkeypatch.setattr(bursts, "_ROWS_AT_ONCE", 7)
     rng = np.random.default_rng(3)
     totals = rng.integers(200, 900, 8).astype(float)
     counts = rng.poisson(totals * 0.01 * rng.lognormal(0, 0.9, (25, 8))).astype(float)
