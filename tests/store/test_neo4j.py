@@ -20,7 +20,7 @@ from frontwatch.store.neo4j.pipeline import Pipeline
 from frontwatch.store.schema import NODES
 from frontwatch.store.schema.corpus import CITES_PAPER, PAPER, REFERENCE
 from frontwatch.store.schema.fronts import FRONT, IN_FRONT
-from frontwatch.store.server import Server
+from frontwatch.store.server import Server, process
 from tests.store.samples import SMALL_GRAPH, links, nodes
 
 LATER = [
@@ -180,6 +180,26 @@ def test_a_commit_rides_out_a_crash_of_the_server(neo4j_server, neo4j_store, exp
     assert graph_contents(neo4j_store) == expected
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
+def test_a_full_disk_gets_a_message_and_the_commit_is_finished_after_a_restart(
+    neo4j_server, neo4j_store, expected, monkeypatch
+):
+    running = neo4j_server.running()
+
+    def fill_disk():
+        psutil.Process(running.pid).rlimit(psutil.RLIMIT_FSIZE, (1, 1))
+
+    try:
+        with after_step(monkeypatch, 4, fill_disk), pytest.raises(FrontwatchError, match="make room"):
+            neo4j_store.commit(SMALL_GRAPH + LATER)
+    finally:
+        monkeypatch.setattr(process, "_STOP_SECONDS", 1)
+        neo4j_server.stop()
+        neo4j_server.start(port=running.port, http_port=running.http_port, memory=1.5)
+    with open_store(neo4j_store.location) as reader:
+        assert graph_contents(reader) == expected
+
+
 def test_a_writer_that_lost_its_lock_cannot_overwrite_the_next(neo4j_store, ask):
     with neo4j_store.writing():
         neo4j_store.commit(SMALL_GRAPH)
@@ -250,10 +270,10 @@ def test_a_bad_address_is_refused_without_showing_its_password(address):
 
 def test_the_server_is_on_loopback_serves_browser_and_keeps_its_password_private(neo4j_server):
     running, password = neo4j_server.start(), neo4j_server.password()
-    process = psutil.Process(running.pid)
-    listening = {held.laddr.ip for held in process.net_connections() if held.status == psutil.CONN_LISTEN}
+    java = psutil.Process(running.pid)
+    listening = {held.laddr.ip for held in java.net_connections() if held.status == psutil.CONN_LISTEN}
     assert listening <= {"127.0.0.1", "::ffff:127.0.0.1"}
-    assert password not in repr([process.cmdline(), process.environ()])
+    assert password not in repr([java.cmdline(), java.environ()])
     assert not any(password.encode() in log.read_bytes() for log in neo4j_server.home.rglob("*.log"))
     assert sys.platform == "win32" or neo4j_server.password_file.stat().st_mode & 0o077 == 0
     assert neo4j_server.password_for("db.invalid", running.port) is None

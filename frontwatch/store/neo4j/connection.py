@@ -139,6 +139,6 @@ class Connection:
         if isinstance(error, exceptions.DatabaseError):
             return (
                 f"Neo4j at {self.location} failed: {error.message} "
-                "Check its log and that its disk is not full, then run this again."
+                "Check its log. If its disk is full, make room and restart it; then run this again."
             )
         return f"The query failed on {self.location}: {error.message}"

@@ -22,7 +22,7 @@ from frontwatch.errors import FrontwatchError
 USER = "neo4j"
 _HOST = "127.0.0.1"
 _BOLT_PORT, _HTTP_PORT = 7687, 7474
-_WAIT_SECONDS = 300
+_START_SECONDS, _STOP_SECONDS = 300, 90
 _MOST_DEFAULT_GIGABYTES = 8
 _JAVA_OPTIONS = (
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
@@ -111,18 +111,19 @@ class Server:
         return running
 
     def stop(self) -> bool:
-        """Shut it down cleanly, and say whether it was running."""
+        """Shut it down, cleanly if it can, and say whether it was running."""
         running = self.running()
         if running is None:
             return False
         with suppress(psutil.NoSuchProcess), progress.step("Stopping Neo4j"):
             process = psutil.Process(running.pid)
             process.terminate()
-            deadline = time.monotonic() + _WAIT_SECONDS
+            deadline = time.monotonic() + _STOP_SECONDS
             # In a container with no init process, an ended orphan stays a zombie.
             while process.status() != psutil.STATUS_ZOMBIE:
                 if time.monotonic() > deadline:
-                    raise FrontwatchError(f"Neo4j (process {running.pid}) has not stopped. See {self._log}.")
+                    # On a full disk it would try for ever. Its next start recovers from the transaction log.
+                    process.kill()
                 time.sleep(0.1)
         self._state.unlink(missing_ok=True)
         return True
@@ -193,7 +194,7 @@ class Server:
         secret.replace(self.password_file)
 
     def _await(self) -> None:
-        deadline = time.monotonic() + _WAIT_SECONDS
+        deadline = time.monotonic() + _START_SECONDS
         while b" Started." not in self._log.read_bytes():
             if self.running() is None:
                 raise FrontwatchError(f"Neo4j stopped while starting. The cause is in {self._log}.")
