@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
@@ -108,7 +109,15 @@ def audit(store: Store, *, out: str | PathLike[str] | None = None) -> Result:
     )
     if out is None:
         return Result("audit", headline, tables)
-    Path(out).mkdir(parents=True, exist_ok=True)
-    for name, table in tables.items():
-        write_csv(table, Path(out, f"audit_{name}.csv"), for_excel=True)
+    _write_tables(tables, Path(out))
     return Result("audit", headline, tables, (f"The tables are in {out}, as audit_*.csv.",))
+
+
+def _write_tables(tables: dict[str, pl.DataFrame], out: Path) -> None:
+    """Earlier files are replaced only once all the new ones are whole."""
+    out.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=out, prefix=".frontwatch-audit-") as stage:
+        for name, table in tables.items():
+            write_csv(table, Path(stage, f"audit_{name}.csv"), for_excel=True)
+        for file in sorted(Path(stage).iterdir()):
+            file.replace(out / file.name)

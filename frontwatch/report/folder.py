@@ -23,7 +23,7 @@ def replacing(out: Path, command: str) -> Iterator[Path]:
     except OSError as error:
         raise FrontwatchError(
             f"Cannot write to {out}: {error.strerror or error}. "
-            "Close any of its files that another program has open, or choose another folder with --out."
+            "Make room, close any of its files that are open elsewhere, or choose another folder with --out."
         ) from error
     finally:
         shutil.rmtree(stage, ignore_errors=True)

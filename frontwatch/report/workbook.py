@@ -1,5 +1,8 @@
 """Tables as the sheets of an Excel workbook."""
 
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -24,11 +27,19 @@ def misfit(table: pl.DataFrame) -> str | None:
     return None
 
 
-def open_workbook(path: Path) -> xlsxwriter.Workbook:
+@contextmanager
+def open_workbook(path: Path) -> Iterator[xlsxwriter.Workbook]:
     """A workbook that keeps its rows on disk, and is written when its `with` block ends."""
-    return xlsxwriter.Workbook(
-        path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True, "nan_inf_to_errors": True}
-    )
+    options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True, "nan_inf_to_errors": True}
+    # On a full disk, an archive that was being written to a file would fail again when it is collected.
+    packed = io.BytesIO()
+    book = xlsxwriter.Workbook(packed, options)
+    yield book
+    try:
+        book.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
+    path.write_bytes(packed.getbuffer())
 
 
 def add_sheet(book: xlsxwriter.Workbook, name: str, table: pl.DataFrame) -> None:

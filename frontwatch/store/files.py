@@ -19,7 +19,8 @@ def write_parquet(rows: pl.DataFrame, path: Path, **options: Any) -> None:
         with path.open("wb") as file:
             rows.write_parquet(file, **options)
     except pl.exceptions.ComputeError as error:
-        raise OSError(f"{path} could not be written: {str(error).rpartition('error: ')[2]}") from error
+        cause = str(error).rpartition("error: ")[2]
+        raise OSError(f"{path.name} could not be written, as happens on a full disk ({cause})") from error
 
 
 def flush_to_disk(path: Path) -> None:
