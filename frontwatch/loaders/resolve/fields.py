@@ -92,18 +92,13 @@ def cited_title(title: pl.Expr) -> pl.Expr:
     return fingerprint(letters(opening) + numerals(title.str.to_lowercase()))
 
 
-def _number_keys(numbers: pl.Series) -> pl.Series:
-    distinct = numbers.unique()
-    return numbers.replace_strict(distinct, pl.select(number_key(pl.lit(distinct))).to_series())
-
-
 def citation_keys(works: pl.DataFrame) -> pl.DataFrame:
     """Add the keys of the matching rules, from author, initial, year, title, source, volume and page."""
     works = with_derived(works, "source", _source_keys)
     works = with_derived(
         works, "title", lambda titles: titles.with_columns(opening=cited_title(pl.col("title")))
     )
-    works = works.with_columns(_number_keys(works[name]) for name in ("volume", "page"))
+    works = works.with_columns(number_key(pl.col(name)).alias(name) for name in ("volume", "page"))
     return works.with_columns(
         key("by_page", "author", "year", "volume", "page"),
         key("by_page_any_year", "author", "initials", "volume", "page"),
