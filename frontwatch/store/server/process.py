@@ -107,7 +107,7 @@ class Server:
         with FileLock(self.home / "start.lock"):
             running = self.running() or self._launch(port, http_port, memory)
             with progress.step("Starting Neo4j"):
-                self._await()
+                self._await(running.pid)
         return running
 
     def stop(self) -> bool:
@@ -119,8 +119,7 @@ class Server:
             process = psutil.Process(running.pid)
             process.terminate()
             deadline = time.monotonic() + _STOP_SECONDS
-            # In a container with no init process, an ended orphan stays a zombie.
-            while process.status() != psutil.STATUS_ZOMBIE:
+            while not _has_ended(running.pid):
                 if time.monotonic() > deadline:
                     # On a full disk it would try for ever. Its next start recovers from the transaction log.
                     process.kill()
@@ -193,14 +192,22 @@ class Server:
         secret.write_text(password + "\n", encoding="utf-8")
         secret.replace(self.password_file)
 
-    def _await(self) -> None:
+    def _await(self, pid: int) -> None:
         deadline = time.monotonic() + _START_SECONDS
         while b" Started." not in self._log.read_bytes():
-            if self.running() is None:
+            # Not `running`: a process that has only just started may show no command line yet.
+            if _has_ended(pid):
                 raise FrontwatchError(f"Neo4j stopped while starting. The cause is in {self._log}.")
             if time.monotonic() > deadline:
                 raise FrontwatchError(f"Neo4j has not started yet. See {self._log}, and run this again.")
             time.sleep(0.1)
+
+
+def _has_ended(pid: int) -> bool:
+    # In a container with no init process, an ended orphan stays a zombie.
+    with suppress(psutil.NoSuchProcess):
+        return bool(psutil.Process(pid).status() == psutil.STATUS_ZOMBIE)
+    return True
 
 
 def _free_port(asked: int | None, usual: int) -> int:
