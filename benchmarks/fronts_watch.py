@@ -17,7 +17,7 @@ from frontwatch.analytics.years import choose_period
 from frontwatch.kernels.matrices import membership
 from frontwatch.steps.corpus import CorpusReader
 from frontwatch.text.normalise import normalise_keywords
-from frontwatch.text.tokens import normalise_texts
+from frontwatch.text.words import spelt_out, words_of
 
 # The years in which a past window ends.
 PAST = {
@@ -89,7 +89,7 @@ def name_coverage(corpus, analysis):
     """For each major front, the share of its papers whose title or abstract has a term of its name."""
     papers = corpus.papers.join(analysis.members, on="id", maintain_order="left")
     texts = papers.select(pl.concat_str("title", "abstract", separator=". ", ignore_nulls=True))[:, 0]
-    texts, major = " " + normalise_texts(texts) + " ", analysis.tables["fronts"].filter("major")
+    texts, major = " " + spelt_out(words_of(texts)) + " ", analysis.tables["fronts"].filter("major")
     shares = []
     for front, name in major.select("id", "name").iter_rows():
         terms = normalise_keywords(pl.Series(name.replace(" and ", ", ").split(", "))).drop_nulls()

@@ -30,7 +30,7 @@ from frontwatch.analytics.rolling import periods
 from frontwatch.analytics.years import choose_period
 from frontwatch.kernels.matrices import column_counts
 from frontwatch.steps.corpus import CorpusReader
-from frontwatch.text.tokens import normalise_texts
+from frontwatch.text.words import words_of
 
 SEED = 1
 YEARS, FEWEST_PAPERS = 24, 300
@@ -68,7 +68,7 @@ def read_field(folder, name):
 
 def lessons(name, phrases):
     corpus = phrases.corpus
-    titles = Corpus.of(corpus.papers.with_columns(abstract=None, keyword_text=None, venue=None))
+    titles = Corpus.of(corpus.papers.with_columns(abstract=None, keywords=None, venue=None))
     features, outcomes, usage = [], [], []
     for each, weight in ((phrases, 1), (Phrases.of(titles), TITLES_WEIGHT)):
         for year in range(corpus.last_year - PERIOD - YEARS + 1, corpus.last_year - PERIOD + 1):
@@ -85,7 +85,7 @@ def lessons(name, phrases):
             usage.append(used.join(LABELS.filter(field=name, year=year).drop("field", "year"), on="term"))
     outcomes = pl.concat(outcomes)
     abstracts = corpus.papers["abstract"].drop_nulls().tail(WORD_ABSTRACTS)
-    words = normalise_texts(abstracts).str.split(" ").list.unique().explode().value_counts()
+    words = words_of(abstracts).list.unique().explode().value_counts()
     return Lessons(
         pl.concat(features),
         # A large field counts for more, but less than in proportion.

@@ -189,8 +189,8 @@ class Corpus:
         """
         frame = with_every_column(table, *required, "year").filter(pl.col("type").ne_missing("notice"))
         analysed = frame.drop_nulls("year").filter(pl.col("context").ne_missing(True))
-        keyword_text = items(analysed, "keywords").list.join(" ; ").alias("keyword_text")
-        papers = cls.of(analysed.select(*PAPER_COLUMNS, "abstract", "front_id", keyword_text)).papers
+        keywords = items(analysed, "keywords")
+        papers = cls.of(analysed.select(*PAPER_COLUMNS, "abstract", "front_id", keywords)).papers
         terms = {part: Terms.linked(papers["id"], listed_items(analysed, part)) for part in _NAMED_PARTS}
         papers = papers.with_columns(
             has_abstract=pl.col("abstract").is_not_null(),

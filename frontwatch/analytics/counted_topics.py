@@ -13,6 +13,7 @@ from frontwatch.analytics.settings import TOPICS
 from frontwatch.analytics.text_sources import choose_sources, unsettled_years
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.kernels.arrays import Mask
+from frontwatch.text.words import WORDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +45,8 @@ class CountedTopics:
         if not topics.kinds.nnz:
             cause = "a topic of the ontology" if choice == "ontology" else "keywords"
             raise NotEnoughDataError(f"No paper with a year has {cause}. Try --topics all.")
-        # The corpus travels to a cluster with each year's job, and no count of topics needs its abstracts.
-        papers = corpus.papers.drop("abstract", strict=False)
+        # The corpus travels to a cluster with each year's job, and no count of topics needs its texts.
+        papers = corpus.papers.drop("abstract", *WORDS, strict=False)
         return cls(replace(corpus.with_topics(topics), papers=papers), choice)
 
     def sources(self, year: int) -> tuple[str, ...]:

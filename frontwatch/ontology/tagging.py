@@ -1,50 +1,39 @@
 """Finding terms in papers. Each term is sought by itself, so none takes a paper from another."""
 
+from functools import partial
+
 import polars as pl
 
 from frontwatch.executor import in_batches
-from frontwatch.text.normalise import BREAK, normalise_keywords
-from frontwatch.text.tokens import normalise_texts
+from frontwatch.text.normalise import BREAK
+from frontwatch.text.search import Finder
+from frontwatch.text.words import Words
 
 # In order of precedence. A term's `reach` is the last of these in which it is sought.
 ORIGIN = pl.Enum(["keyword", "title", "abstract"])
-WORDS = ("keyword_words", "title_words", "abstract_words")
+SEARCHED = ("keyword_words", "title_words", "abstract_words")
 HITS = pl.Schema({"row": pl.UInt32(), "number": pl.UInt32(), "origin": ORIGIN})
-TEXTS_AT_ONCE = 15_000
-
-
-def with_words(papers: pl.DataFrame) -> pl.DataFrame:
-    """Add the `WORDS`: the normalised `keywords`, `title` and `abstract`."""
-
-    def read(part: pl.DataFrame) -> pl.DataFrame:
-        return part.with_columns(
-            keyword_words=_keyword_words(part["keywords"]),
-            title_words=normalise_texts(part["title"]),
-            abstract_words=normalise_texts(part["abstract"]),
-        )
-
-    return pl.concat(in_batches(read, papers, TEXTS_AT_ONCE))
+_PAPERS_AT_ONCE = 10_000
 
 
 def find(papers: pl.DataFrame, terms: pl.Series) -> pl.DataFrame:
     """Each `row` of the papers with the `number` of each term that it contains, and the first `origin`."""
     if papers.is_empty() or terms.is_empty():
         return pl.DataFrame(schema=HITS)
-    patterns = (" " + terms + " ").to_frame("pattern").with_row_index("number")
-    texts = pl.concat(
-        papers.select(text=" " + pl.col(column) + " ", origin=pl.lit(origin, ORIGIN)).with_row_index("row")
-        for origin, column in zip(ORIGIN.categories, WORDS, strict=True)
-    )
-    found = pl.col("text").str.extract_many(pl.lit(patterns["pattern"].implode()), overlapping=True)
-    return (
-        texts.drop_nulls()
-        .rechunk()
-        .select("row", "origin", pattern=found)
-        .explode("pattern")
-        .join(patterns, on="pattern")
-        .group_by("row", "number")
-        .agg(pl.min("origin"))
-    )
+    rows = papers.select(SEARCHED).with_row_index("row")
+    return pl.concat(in_batches(partial(_hits, Finder(terms)), rows, _PAPERS_AT_ONCE))
+
+
+def _hits(finder: Finder, papers: pl.DataFrame) -> pl.DataFrame:
+    hits = []
+    for origin, column in zip(ORIGIN.categories, SEARCHED, strict=True):
+        words = Words.of(papers[column])
+        rows = papers["row"].to_numpy()[words.texts()]
+        hits += [
+            pl.select(row=rows[found.starts], number=found.terms, origin=pl.lit(origin, ORIGIN))
+            for found in finder.search(words)
+        ]
+    return pl.concat(hits).cast(HITS).unique(["row", "number"], keep="first")
 
 
 def sought_as(terms: pl.DataFrame) -> pl.Series:
@@ -67,14 +56,3 @@ def tags(ids: pl.Series, hits: pl.DataFrame, sought: pl.Series, terms: pl.DataFr
         .sort("row", "topic")
     )
     return first.select(source=ids.gather(first["row"]), target="topic", origin=pl.col("origin").cast(str))
-
-
-def _keyword_words(keywords: pl.Series) -> pl.Series:
-    """Each keyword's term, and then the whole text of one with brackets, whose acronym the term omits."""
-    spellings = keywords.explode().drop_nulls().unique()
-    bracketed = spellings.str.contains("(", literal=True).arg_true()
-    rest = pl.repeat(BREAK, len(spellings), eager=True).scatter(
-        bracketed, normalise_texts(spellings.gather(bracketed))
-    )
-    words = pl.element().replace_strict(spellings, normalise_keywords(spellings) + " " + rest, default=None)
-    return f"{BREAK} " + keywords.list.eval(words.cast(pl.String)).list.join(" ")

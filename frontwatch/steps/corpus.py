@@ -18,7 +18,7 @@ from frontwatch.cypher import statement
 from frontwatch.errors import NotEnoughDataError
 from frontwatch.kernels.arrays import incidence
 from frontwatch.steps.scoped_store import scoped
-from frontwatch.steps.topic_ledger import keyword_texts
+from frontwatch.steps.topic_ledger import paper_words
 from frontwatch.store.base import Store
 
 # "citations" are those of papers; "references" adds outside works, and "works" their years and names.
@@ -125,7 +125,7 @@ class CorpusReader:
                 return replace(corpus, graph=graph)
             case "abstracts":
                 batches = (self._rows("paper_abstracts", **years).cast(pl.String) for years in _runs(corpus))
-                return _with_columns(_with_columns(corpus, pl.concat(batches)), keyword_texts(self.store))
+                return _with_columns(_with_columns(corpus, pl.concat(batches)), paper_words(self.store))
             case "fronts" if self._scope:
                 return _with_columns(
                     corpus, self._rows("scope_fronts", scope=self._scope.name).cast(pl.String)

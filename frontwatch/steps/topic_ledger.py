@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from frontwatch.ontology.tagging import WORDS
 from frontwatch.store.base import Store
 from frontwatch.store.changes import Keep
+from frontwatch.text.words import WORD_LIST, WORDS
 
 NAMING_COLUMNS: dict[str, pl.DataType] = {
     "year": pl.Int64(),
@@ -20,9 +20,9 @@ NAMING_COLUMNS: dict[str, pl.DataType] = {
     "index_keywords": pl.List(pl.String),
     "title": pl.String(),
 }
-# The words are kept since a later load may bring terms that must be sought in them.
-LEDGER = pl.Schema({"id": pl.String(), **NAMING_COLUMNS, **dict.fromkeys(WORDS, pl.String())})
-SEGMENT_ROWS = 200_000
+# The words are kept for forecasts, and since a later load may bring terms that must be sought in them.
+LEDGER = pl.Schema({"id": pl.String(), **NAMING_COLUMNS, **dict.fromkeys(WORDS, WORD_LIST)})
+SEGMENT_ROWS = 100_000
 _PREFIX = "topics/papers/"
 _SMALL_SEGMENT = 5_000
 
@@ -76,11 +76,8 @@ class TopicLedger:
         return rows
 
 
-def keyword_texts(store: Store) -> pl.DataFrame:
-    """Each paper's `id`, and its authors' keywords as it wrote them, as one normalised `keyword_text`."""
-    segments = (store.kept(name, ["id", "keyword_words"]) for name in store.kept_names(_PREFIX))
-    rows = [
-        pl.DataFrame(schema=LEDGER).select("id", "keyword_words"),
-        *(each for each in segments if each is not None),
-    ]
-    return pl.concat(rows).rename({"keyword_words": "keyword_text"})
+def paper_words(store: Store) -> pl.DataFrame:
+    """Each paper's `id` and its `WORDS`."""
+    columns = ["id", *WORDS]
+    segments = (store.kept(name, columns) for name in store.kept_names(_PREFIX))
+    return pl.concat([LEDGER.to_frame().select(columns), *(each for each in segments if each is not None)])

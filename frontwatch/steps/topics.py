@@ -12,13 +12,14 @@ import polars as pl
 from frontwatch import progress
 from frontwatch.ontology.counts import MENTIONS, NAMINGS, counted_year, mentions, namings, total
 from frontwatch.ontology.rules import Rules
-from frontwatch.ontology.tagging import WORDS, find, sought_as, tags, with_words
+from frontwatch.ontology.tagging import SEARCHED, find, sought_as, tags
 from frontwatch.ontology.vocabulary import TERMS, TOPICS, Candidates, Vocabulary
 from frontwatch.steps.curation import LOADED_THESAURUS
 from frontwatch.steps.topic_ledger import NAMING_COLUMNS, SEGMENT_ROWS, TopicLedger
 from frontwatch.store.base import Store
 from frontwatch.store.changes import Add, Change, Keep, Put, Remove, Replace
 from frontwatch.store.schema.topics import HAS_TOPIC, TOPIC
+from frontwatch.text.words import with_words
 
 _RULES = ("topics/concepts", "topics/labels", "topics/thesaurus")
 ONTOLOGY_LINKS = "topics/links"
@@ -26,7 +27,7 @@ _PAPER = pl.Schema({"id": pl.String(), "abstract": pl.String(), **NAMING_COLUMNS
 _NO_PAPERS = pl.DataFrame(schema=_PAPER)
 _NO_IDS = pl.Series("id", dtype=pl.String)
 _NO_TAGS = pl.DataFrame(schema=dict.fromkeys(("source", "target", "origin"), pl.String))
-_TO_SEARCH = ("id", "year", "context", *WORDS)
+_TO_SEARCH = ("id", "year", "context", *SEARCHED)
 
 
 @dataclass(frozen=True)

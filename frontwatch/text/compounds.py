@@ -29,6 +29,8 @@ _HYPHENATED = rf"(?i)\b({'|'.join(_PREFIXES.split())})[-‐–](\p{{L}}{{3}})"
 _NEEDS_HYPHEN = r"(?i)\b(re|un)[-‐–](creat|sign|cover|form|sort|ioni[sz])"
 # Without their spaces these are other terms: "CO oxidation", "in formation", "1 2 diol".
 _NEEDS_SPACE = r"\b(?:a|an|co|in|re|the|un) |\d \d|\b[ivx]+ [ivx]+\b"
+# A text with none of these words has nothing for `join_prefixes` to do.
+JOINED_ACROSS_SPACES = [*_BOUND_PREFIXES.split(), "aids"]
 _BOUND = rf"\b({'|'.join(_BOUND_PREFIXES.split())}) (\p{{L}})"
 _AIDS = rf"\b({'|'.join(_AID_KINDS.split())}) aids\b"
 

@@ -9,7 +9,7 @@ import polars as pl
 from frontwatch.text.compounds import join_prefixes
 from frontwatch.text.filler import WORDLIKE, connectives, is_filler, is_modifier
 from frontwatch.text.normalise import BREAK
-from frontwatch.text.tokens import token_words, tokens_of
+from frontwatch.text.tokens import token_words, without_notices
 
 # A hyphenated compound counts as one word.
 LONGEST_PHRASE = 3
@@ -28,7 +28,7 @@ def title_phrases(titles: pl.Series) -> pl.DataFrame:
     >>> title_phrases(titles)["spelling"].to_list()
     ['word embeddings', 'part-of-speech tagging']
     """
-    tokens = tokens_of(titles).to_frame("token").with_row_index("row").explode("token")
+    tokens = without_notices(titles).str.split(" ").to_frame("token").with_row_index("row").explode("token")
     tokens = tokens.filter(pl.col("token") != "")
     if tokens.is_empty():
         return pl.DataFrame(schema=_PHRASES)

@@ -1,10 +1,9 @@
-"""Titles and abstracts as normalised words, without links and publishers' boilerplate."""
+"""What stands between the spaces of titles and abstracts, without links and publishers' boilerplate."""
 
 import polars as pl
 
 from frontwatch.text.case import without_shouting
-from frontwatch.text.compounds import join_prefixes
-from frontwatch.text.normalise import BREAK, map_words, normalise_words
+from frontwatch.text.normalise import normalise_words
 
 _COPYRIGHT = r"(?:(?:crown )?copyright:?\s*(?:©|\(c\)|(?:19|20)\d\d)|©|\(c\)\s*(?:19|20)\d\d)"
 _SENTENCE = r"[^.]{0,160}(?:\.\p{Lu}\.)?"  # to the full stop, or to the end of "B.V."
@@ -19,24 +18,15 @@ _MARKUP = r"\\[a-zA-Z]+|</?[a-z][a-z:]*>"
 _NOTICE_SIGNS = ["©", "(c)", "copyright", "published by", "open access", "open-access", "rights reserved"]
 
 
-def tokens_of(texts: pl.Series) -> pl.Series:
-    """Each text, less any copyright line, as a list of what stands between its spaces."""
+def without_notices(texts: pl.Series) -> pl.Series:
+    """Each text less any copyright line, and not in capitals."""
     texts = without_shouting(texts.cast(pl.String))
     suspect = texts.str.contains_any(_NOTICE_SIGNS, ascii_case_insensitive=True).arg_true()
     cleaned = texts.gather(suspect).str.replace(_CLOSING_NOTICE, "${1}").str.replace_all(_NOTICES, " . ")
-    return texts.clone().scatter(suspect, cleaned).str.split(" ")
+    return texts.clone().scatter(suspect, cleaned)
 
 
 def token_words(tokens: pl.Series) -> pl.Series:
     """The normalised words of each token. A link is read as punctuation."""
     plain = tokens.str.replace_all(_LINKS, ".").str.replace_all(_MARKUP, " ")
     return normalise_words(plain)
-
-
-def normalise_texts(texts: pl.Series) -> pl.Series:
-    """Each text as the words that terms are made of, with a `BREAK` at both ends and for punctuation.
-
-    >>> normalise_texts(pl.Series(["Hidden Markov models: see https://example.org/hmm"])).to_list()
-    ['| hidden markov model | see | |']
-    """
-    return f"{BREAK} " + join_prefixes(map_words(tokens_of(texts), token_words)) + f" {BREAK}"

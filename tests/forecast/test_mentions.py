@@ -6,16 +6,22 @@ from hypothesis import strategies as st
 
 from frontwatch.analytics.forecast.phrases import NO_MEANINGS
 from frontwatch.text import mentions as use
+from frontwatch.text.recurring import FEWEST_HEADINGS
 from frontwatch.text.spelling import spell
+from frontwatch.text.words import with_words
 
 TEXT = st.lists(
     st.sampled_from(["kiln", "Kilns", "glaze", "salt", "of", "the", ",", "salt-glaze"]), max_size=8
 ).map(" ".join)
 
 
-def found(titles, abstracts, meanings=NO_MEANINGS, keywords=""):
-    texts = pl.DataFrame({"title": titles, "abstract": abstracts}).with_columns(keywords=pl.lit(keywords))
-    mentions = use.find_mentions(texts, meanings)
+def found(
+    titles,
+    abstracts,
+    meanings=NO_MEANINGS,
+):
+    texts = pl.DataFrame({"title": titles, "abstract": abstracts}).with_columns(keywords=None)
+    mentions = use.find_mentions(with_words(texts), meanings)
     return dict(zip(mentions.terms, mentions.uses.T.toarray().tolist(), strict=True))
 
 
@@ -30,7 +36,7 @@ def test_a_paper_has_a_phrase_exactly_where_a_search_finds_it(papers):
         assert [bool(each & use.TITLE) for each in bits] == [has(text, term) for text in titles]
         assert [bool(each & use.ABSTRACT) for each in bits] == [has(text, term) for text in abstracts]
     for term in ("kiln", "salt glaze", "glaze of the kiln"):
-        assert term in uses or sum(has(title, term) for title in titles) < use.FEWEST_HEADINGS
+        assert term in uses or sum(has(title, term) for title in titles) < FEWEST_HEADINGS
 
 
 def test_how_a_phrase_is_used():

@@ -1,14 +1,17 @@
-from itertools import pairwise
-
 import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from frontwatch.text import words
+from frontwatch.text.compounds import join_prefixes
 from frontwatch.text.normalise import normalise_keywords, readable_names
 from frontwatch.text.phrases import title_phrases
-from frontwatch.text.tokens import normalise_texts
+from frontwatch.text.tokens import token_words, without_notices
+from frontwatch.text.words import spelt_out, words_of
+
+
+def normalise_texts(texts):
+    return spelt_out(words_of(texts))
 
 
 def terms(*spellings):
@@ -118,12 +121,31 @@ def test_text_keeps_a_defined_acronym_and_reads_capitals_as_words():
     ]
 
 
-def test_numbered_words_spell_the_normalised_texts(monkeypatch):
-    monkeypatch.setattr(words, "TEXTS_AT_ONCE", 2)
-    texts = pl.Series(["Non rigid kilns", "", None, "Glazes; kilns", "glaze"])
-    found = words.number_words(texts)
-    spelt = [found.distinct[found.numbers[start:stop]].to_list() for start, stop in pairwise(found.bounds)]
-    assert spelt == [text.split() for text in normalise_texts(texts).fill_null("|")]
+TOKENS = [
+    "non",
+    "Multi",
+    "rigid",
+    "non-rigid",
+    "hearing",
+    "aids",
+    "Kilns,",
+    "(TiN)",
+    "",
+    "-",
+    "3",
+    "é",
+    "a|b",
+]
+
+
+@given(st.lists(st.none() | st.lists(st.sampled_from(TOKENS), max_size=6).map(" ".join), max_size=5))
+def test_lists_of_words_are_the_texts_normalised_a_token_at_a_time(texts):
+    def literal(text):
+        words = token_words(without_notices(pl.Series([text])).str.split(" ").explode()).drop_nulls()
+        return ["|", *join_prefixes(pl.Series([" ".join(filter(None, words))]))[0].split(), "|"]
+
+    expected = [None if text is None else literal(text) for text in texts]
+    assert words_of(pl.Series(texts, dtype=pl.String)).to_list() == expected
 
 
 def test_junk_has_no_term():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +17,9 @@ from frontwatch.text import mentions as use
 from frontwatch.text.compounds import solid
 from frontwatch.text.mentions import Mentions, find_mentions
 from frontwatch.text.normalise import normalise_keywords
+from frontwatch.text.recurring import FEWEST_HEADINGS
 from frontwatch.text.spelling import spell
+from frontwatch.text.words import WORDS, with_words
 
 NO_MEANINGS = pl.DataFrame(schema={"term": str, "topic": str})
 _SPELLING_PAPERS = 24
@@ -31,8 +33,9 @@ class Phrases:
     @classmethod
     def of(cls, corpus: Corpus, meanings: pl.DataFrame = NO_MEANINGS) -> Phrases:
         """`meanings` has more terms to seek, each with its `topic`, or with null to ignore it."""
-        texts = corpus.papers.select("title", "abstract", keywords="keyword_text").cast(pl.String)
-        return cls(corpus, find_mentions(texts, meanings))
+        # A store keeps its papers' words, and a plain table has none.
+        papers = corpus.papers if WORDS[0] in corpus.papers else with_words(corpus.papers)
+        return cls(replace(corpus, papers=papers.drop(WORDS)), find_mentions(papers, meanings))
 
     @classmethod
     def seeking(
@@ -113,7 +116,7 @@ class Phrases:
 
     def _examples(self, phrase: int, year: int) -> pl.Series:
         papers, column = self._recent([phrase], year, use.ABSTRACT), "abstract"
-        if len(papers) < use.FEWEST_HEADINGS:
+        if len(papers) < FEWEST_HEADINGS:
             papers, column = self._recent([phrase], year, use.TITLE), "title"
         return self.corpus.papers[column].gather(papers[:: len(papers) // _SPELLING_PAPERS + 1])
 

@@ -11,6 +11,7 @@ from frontwatch.analytics.forecast.features import Evidence, Features
 from frontwatch.kernels.arrays import Floats, Integers, Mask
 from frontwatch.text import filler
 from frontwatch.text import mentions as use
+from frontwatch.text.recurring import GRAMMAR
 
 _TERM = pl.col("term")
 _WORDS = _TERM.str.split(" ")
@@ -40,7 +41,7 @@ def could_be_subjects(terms: pl.Series) -> Mask:
     ruled_out = pl.any_horizontal(
         _TERM.str.contains(_NUMBERED),
         (_WORDS.list.len() == 1) & filler.is_filler(_TERM),
-        first.is_in(use.GRAMMAR) | last.is_in(use.GRAMMAR) | _TERM.str.contains(" (?:and|or) "),
+        first.is_in(GRAMMAR) | last.is_in(GRAMMAR) | _TERM.str.contains(" (?:and|or) "),
         last.is_in(_ABOUT_STUDIES),
         # "Rethinking nanoplastics" and "evidence on nanoplastics" are how titles begin.
         first.is_in(filler.connectives()) & _TERM.str.contains(r"^\w+(?:ing| on| of| for| from| into) "),

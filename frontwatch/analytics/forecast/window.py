@@ -13,6 +13,7 @@ from frontwatch.kernels.arrays import Floats, Integers, Mask, rows_of
 from frontwatch.kernels.matrices import column_counts, ones_where
 from frontwatch.text import mentions as use
 from frontwatch.text.mentions import Mentions, count
+from frontwatch.text.recurring import FEWEST_HEADINGS
 
 # The earlier, the recent and the coming years are this many each.
 PERIOD = 3
@@ -79,7 +80,7 @@ class Window:
     @cached_property
     def known(self) -> Mask:
         """The phrases that head some recent papers, but not so many that they are the field itself."""
-        known = self.recently(use.TITLE | self.source & use.KEYWORD) >= use.FEWEST_HEADINGS
+        known = self.recently(use.TITLE | self.source & use.KEYWORD) >= FEWEST_HEADINGS
         known[list(self.acronyms.values())] = False
         is_part = self.recent <= LARGEST_SHARE * self.recent_papers
         return np.asarray(known & (is_part | (self.recent >= _SURGE * (self.expected + 1))))
@@ -89,7 +90,7 @@ class Window:
         """Those that are common enough to judge, and that authors use as a name for something."""
         recent = self.recently(self.source & ~use.KEYWORD)
         whole = self.recently(use.WHOLE if self.source & use.ABSTRACT else use.WHOLE_IN_TITLE)
-        in_titles = self.recently(use.TITLE) >= np.maximum(use.FEWEST_HEADINGS, recent / 8)
+        in_titles = self.recently(use.TITLE) >= np.maximum(FEWEST_HEADINGS, recent / 8)
         in_titles &= (whole >= np.maximum(2, recent / 10)) & (recent >= FEWEST_PAPERS)
         in_keywords = self.recently(use.AS_KEYWORD) >= np.maximum(FEWEST_PAPERS, 0.75 * self.recent)
         return np.asarray(self.known & (self.recent >= FEWEST_PAPERS) & (in_titles | in_keywords))
@@ -111,7 +112,7 @@ def _acronyms(uses: sparse.csr_array, pairs: Integers) -> dict[int, int]:
     """For each phrase that has one in these papers, its acronym: the one that it shares most papers with."""
     papers, capitals = column_counts(uses), count(uses, use.AS_ACRONYM)
     long, short = pairs.T
-    likely = (count(uses, use.TITLE | use.KEYWORD)[long] >= use.FEWEST_HEADINGS) & (
+    likely = (count(uses, use.TITLE | use.KEYWORD)[long] >= FEWEST_HEADINGS) & (
         (capitals[short] >= np.maximum(3, papers[short] / 2)) & (papers[long] >= _SPELT_OUT * papers[short])
     )
     long, short = long[likely], short[likely]
