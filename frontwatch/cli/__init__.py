@@ -19,7 +19,7 @@ def main() -> None:
     # Years and windows have a thread each already, and the matrices are too small to share out further.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Polars gives freed memory back at once, and fetching it again costs a load a seventh of its time.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:5000,narenas:1")
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:2000,narenas:1")
     from frontwatch.cli.app import app
 
     for stream in (sys.stdout, sys.stderr):

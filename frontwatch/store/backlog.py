@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
 # The rows that may wait in memory for the database.
-_BACKLOG_BYTES = 1 << 27
+_BACKLOG_BYTES = 1 << 29
 
 
 # Takes a task, and the bytes that it holds until it is done.
