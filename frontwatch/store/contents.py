@@ -24,9 +24,3 @@ def graph_tables(store: Store) -> Iterator[tuple[str, pl.DataFrame]]:
     for name in store.kept_names():
         if name != ADDITIONS and (table := store.kept(name)) is not None:
             yield f"kept/{name}", table
-
-
-def graph_contents(store: Store) -> dict[str, list[tuple[object, ...]]]:
-    """The rows of `graph_tables`, so that two small graphs can be compared with `==`."""
-    with store.reading():
-        return {name: table.rows() for name, table in graph_tables(store)}

@@ -9,8 +9,8 @@ from polars.testing import assert_frame_equal
 
 import frontwatch as fw
 from frontwatch.analytics.augur.settings import METHODS
-from frontwatch.store.contents import graph_contents
 from tests.product.commands import frontwatch
+from tests.store.contents import graph_contents
 
 QUICK = {"method": "augur", "track_years": 3}
 TABLE = fw.generate_corpus(1500).table

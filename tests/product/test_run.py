@@ -3,8 +3,8 @@ import pytest
 from distributed import LocalCluster
 
 import frontwatch as fw
-from frontwatch.store.contents import graph_contents
 from tests.product.commands import frontwatch
+from tests.store.contents import graph_contents
 
 PAPERS = fw.generate_corpus(900).table
 

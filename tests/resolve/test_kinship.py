@@ -2,8 +2,8 @@ import pytest
 
 from frontwatch import FrontwatchError, run
 from frontwatch.loaders.resolve.kinship import refuse_other_field
-from frontwatch.store.contents import graph_contents
 from tests.resolve.records import load_records, record, table
+from tests.store.contents import graph_contents
 
 COAST = ["estuary", "dune", "lagoon", "marsh", "kelp", "seal", "reef", "silt"]
 MUSIC = ["fugue", "choir", "violin", "opera", "harp", "jazz", "organ", "drum"]

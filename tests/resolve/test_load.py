@@ -4,8 +4,8 @@ import pytest
 from frontwatch import FrontwatchError, Result, audit, find_fronts, load, status
 from frontwatch.commands.status import coverage
 from frontwatch.steps import runs
-from frontwatch.store.contents import graph_contents
 from tests.resolve.records import load_records, record, rows
+from tests.store.contents import graph_contents
 
 TITLE = "Salt marsh accretion under rising seas"
 
@@ -163,3 +163,12 @@ def test_what_users_add_in_neo4j_follows_a_node_to_its_successor(neo4j_store, ne
         "MATCH (n) WHERE n.note IS NOT NULL RETURN n.note, coalesce(n.name, n.id)"
     )
     assert dict(map(tuple, noted.records)) == {"Reference": "WOS:1", "Paper": "WOS:2", "Author": "Lee, Ann"}
+
+
+@pytest.mark.parametrize("editions", [[(2001, 2001), (2002, 2002)], [(2001, 2004), (2004, 2001)]])
+def test_edits_that_mirror_each_other_in_one_file_are_loaded(embedded_store, tmp_path, editions):
+    file = tmp_path / "papers.csv"
+    for years in editions:
+        file.write_text("id,title,year,authors\na,Tidal flats,{},Ito K\nb,Spits,{},Roy B\n".format(*years))
+        load(embedded_store, file)
+        assert tuple(embedded_store.read("MATCH (p:Paper) RETURN p.year ORDER BY p.id")[:, 0]) == years

@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 import frontwatch as fw
-from frontwatch.store.contents import graph_contents
 from tests.scopes.conftest import TABLE
+from tests.store.contents import graph_contents
 
 
 def newest(store, **scope):

@@ -8,10 +8,10 @@ from frontwatch.analytics.settings import ScopeSettings
 from frontwatch.cypher.named import named_queries
 from frontwatch.steps.corpus import CorpusReader
 from frontwatch.steps.scopes import within
-from frontwatch.store.contents import graph_contents
 from tests.product.commands import frontwatch, rows
 from tests.resolve.records import load_records, record
 from tests.scopes.conftest import TABLE
+from tests.store.contents import graph_contents
 
 REVIEWS_AND_ARTICLES = "type-article+review"
 

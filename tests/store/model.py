@@ -3,13 +3,13 @@
 import polars as pl
 
 from frontwatch.store.changes import Add, Amend, Annotate, Keep, Put, Remove, Replace, Supersede
-from frontwatch.store.contents import graph_contents
 from frontwatch.store.schema import LINKS, NODES
 from frontwatch.store.schema.corpus import AUTHOR, AUTHORED, CITES_PAPER, CITES_REFERENCE, PAPER, REFERENCE
 from frontwatch.store.schema.forecasts import AREA, RELEVANT_PAPER
 from frontwatch.store.schema.fronts import SIMILAR_TO
 from frontwatch.store.schema.shape import Node
 from frontwatch.store.tables import column_types
+from tests.store.contents import graph_contents
 
 VALUES = {
     str: [None, "", "NULL", 'O\'Brien "x" \\ `y` $z', "考古学\n🦴", "long " * 40],

@@ -9,9 +9,9 @@ import pytest
 from frontwatch.errors import FrontwatchError
 from frontwatch.store import base, open_store, packs
 from frontwatch.store.changes import Add, Keep, Put
-from frontwatch.store.contents import graph_contents
 from frontwatch.store.neo4j import writer
 from frontwatch.store.schema.corpus import PAPER
+from tests.store.contents import graph_contents
 from tests.store.model import Model, assert_same, random_commit
 from tests.store.samples import SMALL_GRAPH, nodes
 

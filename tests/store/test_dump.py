@@ -10,9 +10,9 @@ from frontwatch.commands.dump import dump, restore
 from frontwatch.errors import FrontwatchError
 from frontwatch.store import open_store
 from frontwatch.store.changes import Add, Keep
-from frontwatch.store.contents import graph_contents
 from frontwatch.store.neo4j import writer
 from frontwatch.store.schema.corpus import PAPER
+from tests.store.contents import graph_contents
 from tests.store.model import Model, random_commit
 from tests.store.samples import SMALL_GRAPH, nodes
 from tests.store.servers import wipe

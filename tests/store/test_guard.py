@@ -4,7 +4,7 @@ import pytest
 
 from frontwatch.errors import FrontwatchError
 from frontwatch.store import guard
-from frontwatch.store.contents import graph_contents
+from tests.store.contents import graph_contents
 from tests.store.samples import SMALL_GRAPH
 
 WRITES = [

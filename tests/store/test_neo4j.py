@@ -17,13 +17,13 @@ from neo4j.exceptions import SessionExpired
 from frontwatch.errors import FrontwatchError
 from frontwatch.store import base, open_store
 from frontwatch.store.changes import Add, Amend, Annotate, Keep, Put, Replace, Supersede
-from frontwatch.store.contents import graph_contents
 from frontwatch.store.neo4j import runner, writer
 from frontwatch.store.neo4j.pipeline import Pipeline
 from frontwatch.store.schema import NODES
 from frontwatch.store.schema.corpus import AUTHORED, CITES_PAPER, KEYWORD, PAPER, REFERENCE
 from frontwatch.store.schema.fronts import FRONT, IN_FRONT
 from frontwatch.store.server import Server, process
+from tests.store.contents import graph_contents
 from tests.store.model import Model, assert_same, random_commit
 from tests.store.samples import SMALL_GRAPH, links, nodes
 

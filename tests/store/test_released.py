@@ -4,9 +4,10 @@ import polars as pl
 import pytest
 
 import frontwatch
-from frontwatch.store.contents import declared_table, graph_contents
+from frontwatch.store.contents import declared_table
 from frontwatch.store.schema import FORMAT_VERSION, LOADED, fronts
 from frontwatch.store.schema.corpus import PAPER
+from tests.store.contents import graph_contents
 from tests.store.released.old import put_in_neo4j, unpack
 
 KINDS = "MATCH (p:Paper {year: 2015, venue: 'SHORE NOTES'})-[h:HAS_KEYWORD]->() RETURN h.kind ORDER BY h.kind"

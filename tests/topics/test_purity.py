@@ -13,7 +13,7 @@ from frontwatch.ontology.rules import Rules
 from frontwatch.steps import topic_ledger
 from frontwatch.steps import topics as topics_job
 from frontwatch.store import open_store
-from frontwatch.store.contents import graph_contents
+from tests.store.contents import graph_contents
 from tests.topics.graph import flat_ontology, paper, put, tags, topics, topics_by_paper, write, years
 
 WORDS = ["salt", "glaze", "Glazes", "kiln", "tin", "TiN", "slip", "ware", "slipware", "system"]

@@ -62,8 +62,12 @@ def upgrade_notes(files: pl.DataFrame) -> list[str]:
 
 def digests(records: pl.DataFrame) -> pl.DataFrame:
     """The `digest` and number of `records` of each file `name`, from records with `key` and `context`."""
-    files = records.group_by("context", "upgraded", name="file")
-    return files.agg(digest=pl.col("key").unique().bitwise_xor(), records=pl.len())
+    # A key is the XOR of its fields, so without a second hash the same edit in two records would cancel out.
+    mixed = records.select(
+        "context", "upgraded", name="file", mixed=fingerprint(pl.col("key").cast(pl.String))
+    )
+    files = mixed.group_by("context", "upgraded", "name")
+    return files.agg(digest=pl.col("mixed").unique().bitwise_xor(), records=pl.len())
 
 
 def _path_of(name: str) -> str | None:
@@ -133,10 +137,10 @@ class Holdings:
             pl.col("load") + again * last, pl.col("context") & ~pl.col("file").is_in(core)
         )
         self._set_files(pl.concat([known, new.with_columns(load=2 * last + 1)], how="diagonal_relaxed"))
-        held = records.join(
-            new.select("context", file="name", holder="file"), on=["file", "context"], maintain_order="left"
-        )
-        rows = describe_versions(held).with_columns(held["line"], file=held["holder"])
+        held = records.filter(pl.col("file").is_in(new["name"].implode()))
+        rows = describe_versions(held).with_columns(held["line"], held["context"], name=held["file"])
+        rows = rows.join(new.select("name", "context", "file"), on=["name", "context"], maintain_order="left")
+        rows = rows.drop("name", "context")
         rows = rows.with_columns(key("key", "file", "record", optional("line")))
         self._ledger.admit(rows, pl.Schema())
 
