@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy import sparse
 
@@ -12,9 +10,8 @@ from frontwatch.analytics.augur.cliques import TriangleFinder, percolate
 from frontwatch.analytics.augur.network import Links
 from frontwatch.errors import NotEnoughDataError
 from frontwatch.kernels.arrays import Floats, Integers, rows_as_sets
-
-if TYPE_CHECKING:
-    import igraph
+from frontwatch.kernels.fast_greedy import fast_greedy as greedy_merges
+from frontwatch.kernels.matrices import membership
 
 _ARPACK_ITERATIONS = 30_000
 _FALLBACK_MEMBERS = 25
@@ -41,8 +38,8 @@ def clique_percolation(links: Links) -> list[Integers]:
 
 def fast_greedy(links: Links) -> list[Integers]:
     """Clauset, Newman and Moore's communities, cut at the best modularity."""
-    topics, graph = _graph(links)
-    return [topics[members] for members in graph.community_fastgreedy("pace").as_clustering()]
+    topics, paces = _adjacency(links)
+    return [topics[members] for members in rows_as_sets(membership(greedy_merges(paces)).T.tocsr())]
 
 
 def leading_eigenvector(links: Links, seed: int) -> list[Integers]:
@@ -51,7 +48,8 @@ def leading_eigenvector(links: Links, seed: int) -> list[Integers]:
 
     from frontwatch.kernels.seeded_igraph import seeded_igraph
 
-    topics, graph = _graph(links)
+    topics, ends = _compact(links)
+    graph = igraph.Graph(len(topics), ends.tolist(), edge_attrs={"pace": links.pace.tolist()})
     options = igraph.ARPACKOptions()
     options.maxiter = _ARPACK_ITERATIONS
     try:
@@ -69,9 +67,7 @@ def fuzzy_c_means(links: Links, clusters: int | None, fuzziness: float, seed: in
 
     A cluster holds the topics whose membership is above chance, or else its 25 likeliest.
     """
-    topics, ends = _compact(links)
-    upper = sparse.csr_array((links.pace, (ends[:, 0], ends[:, 1])), (len(topics), len(topics)))
-    points = (upper + upper.T).tocsr()
+    topics, points = _adjacency(links)
     if clusters is None:
         counts = [count for count in _ELBOW_COUNTS if count <= len(topics)] or [len(topics)]
         errors = [fuzzy_memberships(points, count, fuzziness, seed)[1] for count in counts]
@@ -116,8 +112,8 @@ def _compact(links: Links) -> tuple[Integers, Integers]:
     return topics, ends.reshape(-1, 2)
 
 
-def _graph(links: Links) -> tuple[Integers, igraph.Graph]:
-    import igraph
-
+def _adjacency(links: Links) -> tuple[Integers, sparse.csr_array]:
+    """The topics that have links, and the symmetric matrix of their paces."""
     topics, ends = _compact(links)
-    return topics, igraph.Graph(len(topics), ends.tolist(), edge_attrs={"pace": links.pace.tolist()})
+    upper = sparse.csr_array((links.pace, (ends[:, 0], ends[:, 1])), (len(topics), len(topics)))
+    return topics, (upper + upper.T).tocsr()
