@@ -30,6 +30,7 @@ def measure(name, phrases, model, judge):
     forecaster = PhraseForecaster(phrases, AREAS, model)
     record = evaluate([forecaster], range(first, last + 1), newest)
     papers = phrases.corpus.papers.filter(pl.col("year").is_between(first - 5, last + 3))
+    papers = papers.with_columns(phrases.corpus.texts.abstracts_of(papers["id"]))
     scores = judge["judge"](judge["Corpus"](papers), record.entries.rename({"name": "phrase"}))
     own, null = scores["listed"], scores["surest-rise"]
     stated = record.entries.filter(pl.col("rank") <= FIRST)["probability"].mean()

@@ -88,7 +88,9 @@ def shuffled_share(corpus):
 def name_coverage(corpus, analysis):
     """For each major front, the share of its papers whose title or abstract has a term of its name."""
     papers = corpus.papers.join(analysis.members, on="id", maintain_order="left")
-    texts = papers.select(pl.concat_str("title", "abstract", separator=". ", ignore_nulls=True))[:, 0]
+    texts = papers.select(
+        pl.concat_str("title", corpus.texts.abstracts_of(papers["id"]), separator=". ", ignore_nulls=True)
+    )[:, 0]
     texts, major = " " + spelt_out(words_of(texts)) + " ", analysis.tables["fronts"].filter("major")
     shares = []
     for front, name in major.select("id", "name").iter_rows():
@@ -138,7 +140,7 @@ def update_cells(corpus, last_year, analysis):
 def measured(folder, name):
     """A corpus's past fronts, its row on shuffles and names, and its rows on updates."""
     with loaded_store(folder, name) as store:
-        corpus = CorpusReader(store).read("topics", "references", "authors", "abstracts")
+        corpus = CorpusReader(store).read("topics", "references", "authors")
     corpus, last_year, _ = choose_period(corpus)
     vectors, analysis = text_vectors(corpus), fronts_of(corpus)
     names = name_coverage(corpus, analysis)

@@ -8,7 +8,7 @@ fields, each model-labelled as a subject or a stray word.
 
 import json
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from frontwatch.analytics.forecast.phrases import Phrases
 from frontwatch.analytics.forecast.subjects import could_be_subjects, subject_features, usage_features
 from frontwatch.analytics.forecast.window import PERIOD, Window, steady_source
 from frontwatch.analytics.rolling import periods
+from frontwatch.analytics.texts import Texts
 from frontwatch.analytics.years import choose_period
 from frontwatch.kernels.matrices import column_counts
 from frontwatch.steps.corpus import CorpusReader
@@ -62,13 +63,14 @@ class Lessons:
 
 def read_field(folder, name):
     with loaded_store(folder, name, with_ontology=False) as store:
-        corpus = CorpusReader(store).read("keywords", "authors", "abstracts")
-    return Phrases.of(choose_period(corpus).corpus.until(FIELDS[name][-1]))
+        corpus = CorpusReader(store).read("keywords", "authors")
+        return Phrases.of(choose_period(corpus).corpus.until(FIELDS[name][-1]))
 
 
 def lessons(name, phrases):
     corpus = phrases.corpus
-    titles = Corpus.of(corpus.papers.with_columns(abstract=None, keywords=None, venue=None))
+    bare = corpus.papers.with_columns(abstract=None, keywords=None, venue=None)
+    titles = replace(Corpus.of(bare), texts=Texts.of(bare))
     features, outcomes, usage = [], [], []
     for each, weight in ((phrases, 1), (Phrases.of(titles), TITLES_WEIGHT)):
         for year in range(corpus.last_year - PERIOD - YEARS + 1, corpus.last_year - PERIOD + 1):
@@ -84,7 +86,7 @@ def lessons(name, phrases):
             used = pl.DataFrame(usage_features(evidence)).with_columns(term=evidence.terms).filter(kept)
             usage.append(used.join(LABELS.filter(field=name, year=year).drop("field", "year"), on="term"))
     outcomes = pl.concat(outcomes)
-    abstracts = corpus.papers["abstract"].drop_nulls().tail(WORD_ABSTRACTS)
+    abstracts = corpus.texts.abstracts_of(corpus.papers["id"]).drop_nulls().tail(WORD_ABSTRACTS)
     words = words_of(abstracts).list.unique().explode().value_counts()
     return Lessons(
         pl.concat(features),

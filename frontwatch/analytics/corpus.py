@@ -13,6 +13,7 @@ from scipy import sparse
 from frontwatch.analytics.citations import CitationGraph
 from frontwatch.analytics.plain_table import items, listed_items, with_every_column
 from frontwatch.analytics.terms import KEYWORD_KINDS, Terms, Topics
+from frontwatch.analytics.texts import Texts
 from frontwatch.kernels.arrays import Integers, Mask, rows_of
 from frontwatch.kernels.matrices import only_entries
 
@@ -60,7 +61,7 @@ class Corpus:
     [[0, 2, 1], [0, 0, 1], [0, 0, 0]]
     """
 
-    papers: pl.DataFrame  # PAPER_COLUMNS, and perhaps abstract, front_id, has_abstract and has_keywords
+    papers: pl.DataFrame  # PAPER_COLUMNS, and perhaps front_id, has_abstract and has_keywords
     topics: Topics
     keywords: Terms
     authors: Terms
@@ -69,10 +70,13 @@ class Corpus:
     funders: Terms
     graph: CitationGraph
     whole: Whole | None = None
+    texts: Texts | None = None
     _networks: dict[int, TopicNetwork] = field(default_factory=dict)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self)} | {"_networks": {}}
+        """The texts stay behind, since only this process can reach their store."""
+        state = {each.name: getattr(self, each.name) for each in fields(self)}
+        return state | {"_networks": {}, "texts": None}
 
     @cached_property
     def years(self) -> Integers:
@@ -156,7 +160,7 @@ class Corpus:
         """These papers. The others still cite and are cited, as context papers do."""
         terms = {part: getattr(self, part).of_papers(rows) for part in ("topics", *_NAMED_PARTS)}
         graph = replace(self.graph, papers=self.graph.papers[rows])
-        return Corpus(self.papers[rows], graph=graph, whole=self.whole, **terms)
+        return Corpus(self.papers[rows], graph=graph, whole=self.whole, texts=self.texts, **terms)
 
     def until(self, year: int) -> Corpus:
         """The corpus as it stood at the end of `year`: later papers do not exist, even as citers."""
@@ -189,18 +193,19 @@ class Corpus:
         """
         frame = with_every_column(table, *required, "year").filter(pl.col("type").ne_missing("notice"))
         analysed = frame.drop_nulls("year").filter(pl.col("context").ne_missing(True))
-        keywords = items(analysed, "keywords")
-        papers = cls.of(analysed.select(*PAPER_COLUMNS, "abstract", "front_id", keywords)).papers
+        texts = Texts.of(analysed.select("id", "title", "abstract", items(analysed, "keywords")))
+        papers = cls.of(
+            analysed.select(*PAPER_COLUMNS, "front_id", has_abstract=pl.col("abstract").is_not_null())
+        ).papers
         terms = {part: Terms.linked(papers["id"], listed_items(analysed, part)) for part in _NAMED_PARTS}
         papers = papers.with_columns(
-            has_abstract=pl.col("abstract").is_not_null(),
             has_keywords=np.diff(terms["keywords"].kinds.indptr) > 0,
         )
         graph = CitationGraph.of(papers, [frame.select("id", "year", works=items(frame, "references"))])
         loaded = frame.select("id", "year", "doi", "retracted", name="title", loaded=True)
         outside = listed_items(frame, "references").select("id", name="id", loaded=False, retracted=False)
         works = pl.concat([loaded, outside], how="diagonal").unique("id", keep="first")
-        return cls._with(papers, terms, graph.with_works(works, lambda _: works))
+        return replace(cls._with(papers, terms, graph.with_works(works, lambda _: works)), texts=texts)
 
     @classmethod
     def _with(cls, papers: pl.DataFrame, terms: dict[str, Any], graph: CitationGraph) -> Corpus:

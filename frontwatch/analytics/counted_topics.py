@@ -13,7 +13,6 @@ from frontwatch.analytics.settings import TOPICS
 from frontwatch.analytics.text_sources import choose_sources, unsettled_years
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.kernels.arrays import Mask
-from frontwatch.text.words import WORDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +44,7 @@ class CountedTopics:
         if not topics.kinds.nnz:
             cause = "a topic of the ontology" if choice == "ontology" else "keywords"
             raise NotEnoughDataError(f"No paper with a year has {cause}. Try --topics all.")
-        # The corpus travels to a cluster with each year's job, and no count of topics needs its texts.
-        papers = corpus.papers.drop("abstract", *WORDS, strict=False)
-        return cls(replace(corpus.with_topics(topics), papers=papers), choice)
+        return cls(corpus.with_topics(topics), choice)
 
     def sources(self, year: int) -> tuple[str, ...]:
         """Where the topics that count for `year` come from. Later years have no say."""

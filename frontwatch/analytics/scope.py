@@ -68,7 +68,7 @@ def _mentioning(corpus: Corpus, typed: tuple[str, ...], meanings: pl.DataFrame) 
     window = Window(corpus, phrases.mentions, _last_year(corpus))
     found = np.zeros(len(corpus.years), bool)
     for name, term, number in zip(typed, terms, numbers, strict=True):
-        papers = phrases.papers(window.variants(window.long_form(number)))
+        papers = phrases.mentions.papers(window.variants(window.long_form(number)))
         if not len(papers):
             raise NotEnoughDataError(
                 f"No paper has '{name}' in its title, abstract or author keywords. {_nearest(term, phrases)}"

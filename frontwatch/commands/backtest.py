@@ -25,7 +25,7 @@ from frontwatch.commands.keywords import with_keywords
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.executor import open_executor
 from frontwatch.result import Result
-from frontwatch.steps import runs
+from frontwatch.steps import reuse, runs
 from frontwatch.steps.corpus import CorpusReader, Part
 from frontwatch.steps.debuts import debut_changes
 from frontwatch.steps.forecasts import PHRASE_PARTS, meanings
@@ -49,6 +49,8 @@ def backtest(store: Store, settings: BacktestSettings) -> Result:
     if own:
         require_three_years(settings.horizon)
     with store.writing(), open_executor(settings.scheduler) as executor:
+        if saved := reuse.unchanged(store, "backtest", settings):
+            return saved
         period = choose_period(CorpusReader(store).read(*parts), settings.last_year)
         last_year, notes = period.last_year, list(period.notes)
         forecasters: list[Forecaster] = []
@@ -71,7 +73,7 @@ def backtest(store: Store, settings: BacktestSettings) -> Result:
             default = PhraseForecaster(
                 Phrases.of(period.corpus.until(last_year), meanings(store)), settings.top
             )
-            default.prepare([*filter(default.can_forecast, years), *default.memory(*years)], executor)
+            default.prepare([*filter(default.can_forecast, years)], executor)
             forecasters.insert(0, default)
         record = evaluate(
             forecasters, years, last_year, horizon=settings.horizon, top=settings.top, executor=executor
@@ -88,7 +90,8 @@ def backtest(store: Store, settings: BacktestSettings) -> Result:
             notes=(*notes, *record.failures, *_cautions(tables, years)),
             parameters=settings.parameters(from_year=years[0], to_year=years[-1], **chosen),
         )
-        store.commit([*(debut_changes(gold) if gold else ()), *runs.record(store, "backtest", result)])
+        changes = [*(debut_changes(gold) if gold else ()), reuse.basis(store, "backtest", settings)]
+        store.commit([*changes, *runs.record(store, "backtest", result)])
     return result
 
 

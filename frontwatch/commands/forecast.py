@@ -27,7 +27,7 @@ from frontwatch.errors import NotEnoughDataError
 from frontwatch.executor import open_executor
 from frontwatch.phrasing import counted
 from frontwatch.result import Result
-from frontwatch.steps import forecasts, runs
+from frontwatch.steps import forecasts, reuse, runs
 from frontwatch.steps.corpus import CorpusReader
 from frontwatch.steps.corrected import corrected_areas
 from frontwatch.steps.curation import corrections
@@ -61,6 +61,8 @@ def forecast(store: Store, settings: ForecastSettings) -> Result:
 
 def save_forecast(reader: CorpusReader, settings: ForecastSettings, *, with_bursts: bool = True) -> Result:
     store, is_default = reader.store, settings.method == METHOD
+    if with_bursts and (saved := reuse.unchanged(store, "forecast", settings)) and "bursts" in saved.tables:
+        return saved
     parts = (*forecasts.PHRASE_PARTS, "fronts") if is_default else ("authors",)
     if with_bursts and scoped(store):
         reader.read("works")
@@ -86,6 +88,7 @@ def save_forecast(reader: CorpusReader, settings: ForecastSettings, *, with_burs
     result, watched = follow_areas(reader, run_id, marked(store, result), settings)
     areas = [*forecasts.area_changes(result)]
     result, corrected = corrected_areas(store, run_id, result, corrections(store))
+    changes.append(reuse.basis(store, "forecast", settings))
     store.commit([*areas, *corrected, *changes, *watched, *runs.record(store, run_id, result)])
     return result
 

@@ -18,7 +18,7 @@ from frontwatch.analytics.years import choose_period
 from frontwatch.commands.keywords import with_keywords
 from frontwatch.executor import open_executor
 from frontwatch.result import Result
-from frontwatch.steps import runs
+from frontwatch.steps import reuse, runs
 from frontwatch.steps.corpus import CorpusReader
 from frontwatch.steps.corrected import corrected_fronts
 from frontwatch.steps.curation import corrections
@@ -50,6 +50,8 @@ def find_fronts(store: Store, settings: FrontSettings) -> Result:
 
 
 def save_fronts(reader: CorpusReader, settings: FrontSettings) -> Result:
+    if saved := reuse.unchanged(reader.store, "fronts", settings):
+        return saved
     # A window that is too large is refused before any citation is read.
     period = choose_period(reader.read(), settings.last_year, settings.as_of)
     held, notes, placing = hold_windows(reader.store, _RUN, period, settings)
@@ -68,7 +70,13 @@ def save_fronts(reader: CorpusReader, settings: FrontSettings) -> Result:
         )
         similar = Replace(SIMILAR_TO, pl.concat(map(analysis.similar, analysis.windows)))
         reader.store.commit(
-            chain(placing, watched, written, [similar], runs.record(reader.store, _RUN, result))
+            chain(
+                placing,
+                watched,
+                written,
+                [similar, reuse.basis(reader.store, "fronts", settings)],
+                runs.record(reader.store, _RUN, result),
+            )
         )
     return result
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from frontwatch import __version__, progress
+from frontwatch import progress
 from frontwatch.analytics.overview.analysis import analyse, groups_of, with_focus, without_focus
 from frontwatch.analytics.overview.leaders import leaders
 from frontwatch.analytics.overview.settings import OverviewSettings
@@ -16,7 +16,7 @@ from frontwatch.analytics.years import choose_period
 from frontwatch.commands.keywords import with_keywords
 from frontwatch.errors import FrontwatchError
 from frontwatch.result import Result
-from frontwatch.steps import runs
+from frontwatch.steps import reuse, runs
 from frontwatch.steps.corpus import CorpusReader, Part
 from frontwatch.steps.kept_settings import remember
 from frontwatch.store.base import Store
@@ -39,11 +39,12 @@ def overview(store: Store, settings: OverviewSettings) -> Result:
 
 
 def save_overview(reader: CorpusReader, settings: OverviewSettings) -> Result:
-    saved = _still_true(reader.store)
+    store = reader.store
+    saved = reuse.unchanged(store, "overview")
     if saved and _settings_of(saved) == settings:
         return saved
     result = _overview(reader, settings, saved)
-    reader.store.commit(runs.record(reader.store, "overview", result))
+    store.commit([reuse.basis(store, "overview", settings), *runs.record(store, "overview", result)])
     return result
 
 
@@ -52,7 +53,7 @@ def current_overview(store: Store, focus: Sequence[str] | None = None) -> Result
 
     With none saved and no focus, there is none. Nothing is written.
     """
-    saved = _still_true(store)
+    saved = reuse.unchanged(store, "overview")
     if saved and focus is None:
         return saved
     last = saved or runs.latest_result(store, "overview")
@@ -76,7 +77,7 @@ def check_focus(reader: CorpusReader, focus: Sequence[str]) -> None:
 
 def front_portrait(store: Store, front: str) -> dict[str, pl.DataFrame]:
     """One front's `main_path` and `leaders`."""
-    if saved := _still_true(store):
+    if saved := reuse.unchanged(store, "overview"):
         path, leading = saved.tables["main_paths"], saved.tables["front_leaders"]
     else:
         from frontwatch.analytics.overview.main_path import main_paths
@@ -114,20 +115,6 @@ def _notes(fronts: Result | None, forecast: Result | None) -> list[str]:
         for what, result in (("fronts", fronts), ("areas", forecast))
         if result and result.outdated
     ]
-
-
-def _still_true(store: Store) -> Result | None:
-    """The saved overview, unless papers, fronts, areas or the product have changed since."""
-    made = [
-        run for run in runs.list_runs(store).to_dicts() if run["kind"] in ("fronts", "forecast", "overview")
-    ]
-    if made and (made[-1]["kind"], made[-1]["status"], made[-1]["version"]) == (
-        "overview",
-        "complete",
-        __version__,
-    ):
-        return runs.latest_result(store, "overview")
-    return None
 
 
 def _settings_of(result: Result) -> OverviewSettings:

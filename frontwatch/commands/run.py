@@ -25,7 +25,7 @@ from frontwatch.commands.overview import check_focus, save_overview
 from frontwatch.errors import FrontwatchError, NotEnoughDataError
 from frontwatch.loaders.resolve.kinship import refuse_other_field
 from frontwatch.result import Result
-from frontwatch.steps import last_run
+from frontwatch.steps import reuse
 from frontwatch.steps.corpus import CorpusReader
 from frontwatch.steps.debuts import default_debuts
 from frontwatch.steps.kept_settings import COMMANDS, Analysis, as_options, recall, remember
@@ -93,7 +93,8 @@ def run(
         reader = CorpusReader(store)
         settings, notes = _settings(reader, defaults, last_year=last_year, scheduler=scheduler, focus=focus)
         try:
-            analysed, skipped = last_run.still_true(store, settings) or _analyse(reader, *settings)
+            with store.together():
+                analysed, skipped = reuse.unchanged_run(store, settings) or _analyse(reader, *settings)
             if "fronts" in skipped and "forecast" in skipped:
                 raise NotEnoughDataError(f"No fronts: {skipped['fronts']} No forecast: {skipped['forecast']}")
         except FrontwatchError as error:
@@ -134,7 +135,7 @@ def _settings(
 
 def _analyse(
     reader: CorpusReader, fronts: FrontSettings, forecast: ForecastSettings, overview: OverviewSettings
-) -> last_run.Findings:
+) -> reuse.Findings:
     if overview.focus:
         check_focus(reader, overview.focus)
     if forecast.method == "auto":
@@ -154,7 +155,7 @@ def _analyse(
             results[kind] = analyse()
         except NotEnoughDataError as error:
             skipped[kind] = str(error)
-    changes: list[Change] = [last_run.record(reader.store, (fronts, forecast, overview), (results, skipped))]
+    changes: list[Change] = [reuse.run_basis(reader.store, (fronts, forecast, overview), (results, skipped))]
     with suppress(NotEnoughDataError):
         if not scoped(reader.store):
             changes += default_debuts(reader, forecast.last_year)

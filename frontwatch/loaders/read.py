@@ -7,7 +7,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,7 @@ from frontwatch.loaders.record import FILES, SKIPPED, Reading
 if TYPE_CHECKING:
     import pandas as pd
 
-_FILES_AT_ONCE = 4
+_FILES_AT_ONCE, _WAITING_BYTES = 4, 48_000_000
 _COLUMNS_NAMED, _LONGEST_NAME = 50, 60
 # In a folder these are no exports, though a read-me may quote a record and a dump holds tables of papers.
 _BYSTANDERS = {
@@ -63,6 +63,35 @@ class _Outcome:
         return notes
 
 
+class _Cleaner:
+    """Cleans many files at once, since each would pay for the set-up, but not all: raw text is bulky."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[Layout, list[pl.DataFrame]] = {}
+        self._cleaned: dict[Layout, list[pl.DataFrame]] = {}
+        self._bytes = 0.0
+
+    def take(self, outcome: _Outcome) -> _Outcome:
+        """The outcome without its rows."""
+        for batch in outcome.batches:
+            self._waiting.setdefault(batch.layout, []).append(
+                batch.fields.with_columns(file=pl.lit(outcome.file))
+            )
+            self._bytes += batch.fields.estimated_size()
+        if self._bytes > _WAITING_BYTES:
+            self._clean()
+        return replace(outcome, batches=[replace(batch, fields=pl.DataFrame()) for batch in outcome.batches])
+
+    def records(self) -> pl.DataFrame:
+        self._clean()
+        return pl.concat(part for parts in self._cleaned.values() for part in parts)
+
+    def _clean(self) -> None:
+        for layout, parts in self._waiting.items():
+            self._cleaned.setdefault(layout, []).append(to_records(layout, pl.concat(parts, how="diagonal")))
+        self._waiting, self._bytes = {}, 0
+
+
 def read_exports(
     paths: str | PathLike[str] | Iterable[str | PathLike[str]], *, encoding: str | None = None
 ) -> Reading:
@@ -73,11 +102,13 @@ def read_exports(
     """
     paths = [paths] if isinstance(paths, str | PathLike) else list(paths)
     with progress.step("Reading exports"):
-        outcomes = list(_outcomes(paths, encoding))
+        outcomes, cleaner = [], _Cleaner()
+        for outcome in _outcomes(paths, encoding):
+            outcomes.append(cleaner.take(outcome))
         if not any(outcome.batches for outcome in outcomes):
             seen = "".join(f" {outcome.file} {outcome.refusal}." for outcome in outcomes[:3])
             raise FrontwatchError(f"Found no export in {', '.join(map(str, paths))}.{seen} {_KNOWN}")
-        return _gather(outcomes)
+        return _gather(outcomes, cleaner.records())
 
 
 def read_table(table: pd.DataFrame | pl.DataFrame, name: str = "DataFrame") -> Reading:
@@ -92,7 +123,8 @@ def read_table(table: pd.DataFrame | pl.DataFrame, name: str = "DataFrame") -> R
         raise FrontwatchError(f"The table {refusal}. {_KNOWN}") from refusal
     except BadExportError as error:
         raise FrontwatchError(f"{name}: {error}") from error
-    return _gather([_Outcome(name, [batch])])
+    cleaner = _Cleaner()
+    return _gather([cleaner.take(_Outcome(name, [batch]))], cleaner.records())
 
 
 def _read_pandas(table: pd.DataFrame) -> Batch:
@@ -174,11 +206,10 @@ def _passed_over(file: InputFile, refusal: NotAnExportError) -> _Outcome:
     return _Outcome(file.name, refusal=str(refusal))
 
 
-def _gather(outcomes: list[_Outcome]) -> Reading:
+def _gather(outcomes: list[_Outcome], records: pl.DataFrame) -> Reading:
     formats = {outcome.file: outcome.batches[0].format for outcome in outcomes if outcome.batches}
     notes = tuple(note for outcome in outcomes for note in outcome.notes())
     skipped = pl.DataFrame([row for outcome in outcomes for row in outcome.skipped()], SKIPPED, orient="row")
-    records = _records(outcomes)
     blank = records["title"].is_null() & records["doi"].is_null() & records["year"].is_null()
     blank &= (records["authors"].list.len() == 0) & (records["references"].list.len() == 0)
     if blank.any():
@@ -205,14 +236,3 @@ def _ignored_notes(outcomes: list[_Outcome]) -> Iterator[str]:
         where = next(iter(files)) + (f" and {len(files) - 1:,} more" if len(files) > 1 else "")
         rest = f" and {len(names) - _COLUMNS_NAMED:,} more" if names[_COLUMNS_NAMED:] else ""
         yield f"Columns of {where} that were ignored: {', '.join(names[:_COLUMNS_NAMED])}{rest}."
-
-
-def _records(outcomes: list[_Outcome]) -> pl.DataFrame:
-    """Clean all the files of a layout at once, since many small files would each pay for the set-up."""
-    fields: dict[Layout, list[pl.DataFrame]] = {}
-    for outcome in outcomes:
-        for batch in outcome.batches:
-            fields.setdefault(batch.layout, []).append(batch.fields.with_columns(file=pl.lit(outcome.file)))
-    return pl.concat(
-        [to_records(layout, pl.concat(parts, how="diagonal")) for layout, parts in fields.items()]
-    )

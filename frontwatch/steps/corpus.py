@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -14,6 +15,7 @@ from frontwatch.analytics.citations import WORK_COLUMNS, CitationGraph
 from frontwatch.analytics.corpus import MOST_TOPICS_ON_A_PAPER, Corpus, TopicNetwork
 from frontwatch.analytics.counted_topics import CountedTopics
 from frontwatch.analytics.terms import KEYWORD_KINDS, NEVER, SOURCES, Terms, Topics
+from frontwatch.analytics.texts import Texts
 from frontwatch.cypher import statement
 from frontwatch.errors import NotEnoughDataError
 from frontwatch.kernels.arrays import incidence
@@ -22,7 +24,7 @@ from frontwatch.steps.topic_ledger import paper_words
 from frontwatch.store.base import Store
 
 # "citations" are those of papers; "references" adds outside works, and "works" their years and names.
-# The last three are columns.
+# The last two are columns.
 Part = Literal[
     "topics",
     "keywords",
@@ -33,12 +35,11 @@ Part = Literal[
     "citations",
     "references",
     "works",
-    "abstracts",
     "fronts",
     "coverage",
 ]
 
-# Citations and abstracts are read in about this many runs of years, since an answer takes far more memory
+# Citations are read in about this many runs of years, since an answer takes far more memory
 # than what is kept of it. Each query scans all papers, so a small corpus is not split as finely.
 _RUNS, _FEWEST_IN_A_RUN = 12, 2000
 
@@ -55,7 +56,7 @@ class CorpusReader:
     def read(self, *parts: Part) -> Corpus:
         """The papers with these parts, and with any that were read before."""
         if self._corpus is None and self._scope:
-            self._corpus = self._scope.corpus
+            self._corpus = replace(self._scope.corpus, texts=texts_of(self.store))
         elif self._corpus is None:
             with progress.step("Reading papers"):
                 papers = self._rows("papers")
@@ -63,7 +64,7 @@ class CorpusReader:
                 raise NotEnoughDataError(
                     f"{self.store.location} holds no papers with a year. Load some with: frontwatch load PATH"
                 )
-            self._corpus = Corpus.of(papers)
+            self._corpus = replace(Corpus.of(papers), texts=texts_of(self.store))
         for part in parts:
             if part not in self._parts and not (part == "citations" and "references" in self._parts):
                 with progress.step(f"Reading {part}"):
@@ -123,9 +124,6 @@ class CorpusReader:
             case "works":
                 graph = self.read("references").graph.with_works(self._rows("work_years"), self._works)
                 return replace(corpus, graph=graph)
-            case "abstracts":
-                batches = (self._rows("paper_abstracts", **years).cast(pl.String) for years in _runs(corpus))
-                return _with_columns(_with_columns(corpus, pl.concat(batches)), paper_words(self.store))
             case "fronts" if self._scope:
                 return _with_columns(
                     corpus, self._rows("scope_fronts", scope=self._scope.name).cast(pl.String)
@@ -177,6 +175,12 @@ class CorpusReader:
         """A query's answer, with a row for each item of any `collected` column."""
         answer = self.store.read(statement(f"extract/{query}"), parameters)
         return _exploded(answer, collected) if collected else answer
+
+
+def texts_of(store: Store) -> Texts:
+    """The texts of the store's papers. They must be fetched under the lock that the papers were read in."""
+    abstracts = statement("extract/paper_abstracts")
+    return Texts(partial(paper_words, store), lambda ids: store.read(abstracts, {"ids": ids.to_list()}))
 
 
 def _exploded(rows: pl.DataFrame, column: str) -> pl.DataFrame:

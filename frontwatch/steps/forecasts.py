@@ -20,7 +20,7 @@ from frontwatch.store.schema import forecasts as schema
 from frontwatch.store.schema.corpus import PAPER, REFERENCE
 from frontwatch.store.schema.topics import TOPIC
 
-PHRASE_PARTS: tuple[Part, ...] = ("keywords", "authors", "abstracts")
+PHRASE_PARTS: tuple[Part, ...] = ("keywords", "authors")
 
 
 def meanings(store: Store) -> pl.DataFrame:

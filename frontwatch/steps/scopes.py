@@ -107,7 +107,7 @@ def _papers(store: Store, options: dict[str, list[str]]) -> Corpus:
 
     reader = _reader(store)
     scope = _find(reader, options)
-    whole = reader.read("keywords", "abstracts") if scope.about else reader.read()
+    whole = reader.read("keywords") if scope.about else reader.read()
     with progress.step("Finding the scope's papers"):
         part = scope.applied(whole, meanings(store))
     return replace(Corpus.of(part.papers.select(PAPER_COLUMNS.names())), whole=part.whole)

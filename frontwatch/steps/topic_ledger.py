@@ -76,8 +76,7 @@ class TopicLedger:
         return rows
 
 
-def paper_words(store: Store) -> pl.DataFrame:
-    """Each paper's `id` and its `WORDS`."""
-    columns = ["id", *WORDS]
-    segments = (store.kept(name, columns) for name in store.kept_names(_PREFIX))
-    return pl.concat([LEDGER.to_frame().select(columns), *(each for each in segments if each is not None)])
+def paper_words(store: Store, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+    """Segment by segment, each paper's `id` and these of its `WORDS`."""
+    segments = (store.kept(name, ["id", *columns]) for name in store.kept_names(_PREFIX))
+    return (rows for rows in segments if rows is not None)

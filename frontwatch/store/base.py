@@ -103,6 +103,13 @@ class Store(ABC):
                 finally:
                     self._is_writing = False
 
+    def together(self) -> AbstractContextManager[None]:
+        """Like `writing`, for several commits that others need not see before the last.
+
+        The embedded store then copies its file once. A kill or a failed write may lose them all.
+        """
+        return self.writing()
+
     def commit(self, changes: Iterable[Change]) -> None:
         """Apply the changes in order, all or none. A generator may read the store as it was before."""
         with self.writing():

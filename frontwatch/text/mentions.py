@@ -6,7 +6,7 @@ is sought has a say in that, so every count equals a search for that phrase alon
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from frontwatch.executor import in_batches
-from frontwatch.kernels.matrices import membership, ones_where, only_entries
+from frontwatch.kernels.arrays import Integers, sets_as_rows
+from frontwatch.kernels.matrices import ones_where, only_entries
 from frontwatch.text.compounds import apart, solid
 from frontwatch.text.normalise import BREAK
 from frontwatch.text.recurring import GRAMMAR, initials, recurring_phrases
@@ -47,7 +48,8 @@ _KINDS = {
     **dict.fromkeys(("in", "from", "at"), _IN),
     "of": _OF,
 }
-_OPENING_WORDS, _PAPERS_AT_ONCE = 20, 7_500
+_HEADINGS = ("title_words", "keyword_words")
+_OPENING_WORDS, _PAPERS_AT_ONCE, _COUNTED_AT_ONCE = 20, 7_500, 1 << 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,47 +74,54 @@ class Mentions:
         pairs = initials(forms).join(numbered, on="term", suffix="_short")
         return pairs.select("phrase", "phrase_short").unique().sort(pl.all()).cast(pl.Int64).to_numpy()
 
+    def papers(self, phrases: Sequence[int], bits: int = ANYWHERE) -> Integers:
+        """The papers that use one of these phrases with any of these bits, in order."""
+        uses = self.of_phrases
+        spans = (slice(*uses.indptr[phrase : phrase + 2]) for phrase in phrases)
+        found = np.sort(np.concatenate([uses.indices[span][uses.data[span] & bits > 0] for span in spans]))
+        return found[_firsts(found)]
+
     def papers_of(self, groups: Sequence[Sequence[int]], bits: int = ANYWHERE) -> sparse.csr_array:
-        """Groups x papers, with a one where the paper uses a phrase of the group with any of these bits."""
-        uses = self.of_phrases[np.array([phrase for group in groups for phrase in group], np.int64)]
-        owners = membership(
-            np.repeat(np.arange(len(groups)), np.array([*map(len, groups)], np.int64)), len(groups)
-        )
-        return ones_where((owners.T.tocsr() @ having(uses, bits)).sorted_indices())
+        """Groups x papers, with a one for each of a group's `papers`."""
+        return sets_as_rows([self.papers(group, bits) for group in groups], self.uses.shape[0])
 
     def volumes(self, source: int, papers: slice) -> NDArray[np.int64]:
         """How much text each of these papers has in these places."""
         return np.asarray(self.sizes[papers] @ [int(source & place > 0) for place in _PLACES])
 
 
-def find_mentions(papers: pl.DataFrame, meanings: pl.DataFrame) -> Mentions:
-    """Seek the phrases that recur in the titles or keywords of papers with `WORDS`, there and in abstracts.
+def find_mentions(
+    words: Callable[[Sequence[str]], Iterable[pl.DataFrame]], meanings: pl.DataFrame
+) -> Mentions:
+    """Seek the phrases that recur in titles or keywords, there and in abstracts.
 
+    `words` gives the papers part by part, each with its `row` in the result and the wanted of its `WORDS`.
     `meanings` has more terms to seek: each `term`, and the `topic` that it stands for, or null to ignore it.
 
     >>> from frontwatch.text.words import with_words
     >>> texts = pl.DataFrame({"title": ["Rock art"] * 3 + ["Caves"], "abstract": "Rock arts"})
-    >>> papers = with_words(texts.with_columns(keywords=None))
-    >>> found = find_mentions(papers, pl.DataFrame({"term": ["cave"], "topic": ["rock"]}))
+    >>> papers = with_words(texts.with_columns(keywords=None)).with_row_index("row")
+    >>> found = find_mentions(lambda _: [papers], pl.DataFrame({"term": ["cave"], "topic": ["rock"]}))
     >>> [int(found.uses[3, found.terms.index_of(term)] & ANYWHERE) for term in ("rock", "rock art")]
     [5, 4]
     """
-    own = recurring_phrases(pl.concat([papers["title_words"], papers["keyword_words"]])).to_frame()
+    own = recurring_phrases(
+        pl.concat(part[name] for part in words(_HEADINGS) for name in _HEADINGS)
+    ).to_frame()
     term = pl.col("term")
     sought = pl.concat([meanings.select("term", "topic"), own.with_columns(topic=solid(term))])
     sought = pl.concat([sought, *(sought.with_columns(form(term)) for form in (solid, apart))])
     sought = pl.concat([sought, initials(sought).select("term", topic="term")])
     sought = sought.unique("term", keep="first", maintain_order=True).drop_nulls()
     sought = sought.with_columns(phrase=(pl.col("topic").rank("dense") - 1).cast(pl.Int32))
-    terms, finder = sought["topic"].unique().sort().rename("term"), Finder(sought["term"])
-    kinds = WORD.categories.to_series().replace_strict(_KINDS, default=_CONTENT, return_dtype=pl.Int8)
-    search = partial(_search, finder, sought["phrase"].to_numpy(), kinds.to_numpy())
-    batches = in_batches(search, papers.select(WORDS), _PAPERS_AT_ONCE)
+    synonyms = sought.filter(pl.col("term") != pl.col("topic")).select("term", "phrase").sort("term")
+    search = partial(_search, Finder(sought["term"]), sought["phrase"].to_numpy())
+    batches = [each for part in words(WORDS) for each in in_batches(search, part, _PAPERS_AT_ONCE)]
+    rows, uses, sizes = zip(*batches, strict=True)
+    del batches
+    order, uses = np.argsort(np.concatenate(rows)), sparse.vstack(uses, "csr")
     return Mentions(
-        terms,
-        sought.filter(pl.col("term") != pl.col("topic")).select("term", "phrase").sort("term"),
-        sparse.vstack([uses for uses, _ in batches], "csr"),
-        np.vstack([sizes for _, sizes in batches]),
+        sought["topic"].unique().sort().rename("term"), synonyms, uses[order], np.vstack(sizes)[order]
     )
 
 
@@ -123,7 +132,11 @@ def having(uses: sparse.csr_array, bits: int) -> sparse.csr_array:
 
 def count(uses: sparse.csr_array, bits: int) -> NDArray[np.int64]:
     """For each phrase, the papers that use it with any of these bits."""
-    return np.bincount(uses.indices[uses.data & bits > 0], minlength=uses.shape[1])
+    papers = np.zeros(uses.shape[1], np.int64)
+    for start in range(0, uses.nnz, _COUNTED_AT_ONCE):
+        part = slice(start, start + _COUNTED_AT_ONCE)
+        papers += np.bincount(uses.indices[part].compress(uses.data[part] & bits > 0), minlength=len(papers))
+    return papers
 
 
 def place_names(source: int) -> list[str]:
@@ -131,14 +144,14 @@ def place_names(source: int) -> list[str]:
 
 
 def _search(
-    finder: Finder, phrases: NDArray[np.int32], kinds: NDArray[np.int8], papers: pl.DataFrame
-) -> tuple[sparse.csr_array, NDArray[np.int32]]:
-    """These papers' rows of `uses` and of `sizes`. `phrases` has the phrase of each of the finder's terms."""
+    finder: Finder, phrases: NDArray[np.int32], papers: pl.DataFrame
+) -> tuple[Integers, sparse.csr_array, Integers]:
+    """These papers' `row`s, with their `uses` and `sizes`. The finder's terms stand for `phrases`."""
     # One number holds a paper, a phrase and the bits of one occurrence, so that a sort gathers them.
     keys, sizes = [np.zeros(0, np.int64)], []
     for place, column in enumerate(WORDS):
         words, where = Words.of(papers[column]), 1 << place
-        paper, kind, table = words.texts().astype(np.int64), kinds[words.numbers], _uses_by_neighbours(where)
+        paper, kind, table = words.texts().astype(np.int64), _kinds(words), _uses_by_neighbours(where)
         for length, starts, terms in finder.search(words):
             bits, owners = table[kind[starts - 1], kind[starts + length]], paper[starts]
             if where == ABSTRACT:
@@ -156,10 +169,18 @@ def _search(
     rows = np.searchsorted(pairs, np.arange(papers.height + 1) << 31).astype(np.int32)
     shape = papers.height, int(phrases.max(initial=-1)) + 1
     uses = sparse.csr_array((bits, (pairs & (1 << 31) - 1).astype(np.int32), rows), shape)
-    return uses, np.column_stack(sizes).astype(np.int32)
+    return papers["row"].to_numpy(), uses, np.column_stack(sizes).astype(np.int32)
 
 
-def _firsts(ordered: NDArray[np.int64]) -> NDArray[np.int64]:
+def _kinds(words: Words) -> NDArray[np.int8]:
+    numbers = pl.Series(list(_KINDS)).cast(WORD).to_physical().to_numpy()
+    # The last place stands for every word with a higher number.
+    kinds = np.full(numbers.max() + 2, _CONTENT, np.int8)
+    kinds[numbers] = list(_KINDS.values())
+    return kinds.take(words.numbers, mode="clip")
+
+
+def _firsts(ordered: Integers) -> NDArray[np.int64]:
     """Where each run of equal numbers begins."""
     return np.flatnonzero(np.append(len(ordered) > 0, ordered[1:] != ordered[:-1]))
 

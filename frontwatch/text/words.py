@@ -34,7 +34,7 @@ class Words:
     def of(cls, lists: pl.Series) -> Words:
         """The numbers keep their meaning only while some list of words is alive."""
         lengths = lists.list.len().fill_null(0).to_numpy()
-        numbers = lists.explode().drop_nulls().to_physical().to_numpy()
+        numbers = lists.cast(WORD_LIST).explode().drop_nulls().to_physical().to_numpy()
         return cls(numbers, np.concatenate([[0], lengths.cumsum(dtype=np.int64)]))
 
     def texts(self) -> NDArray[np.int32]:

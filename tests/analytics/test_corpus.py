@@ -12,8 +12,6 @@ from frontwatch.analytics.counted_topics import CountedTopics
 from frontwatch.analytics.terms import NEVER, Terms, Topics
 from frontwatch.steps import corpus as reading
 from frontwatch.steps.corpus import CorpusReader
-from frontwatch.store.changes import Annotate
-from frontwatch.store.schema.corpus import PAPER
 
 TABLE = fw.generate_corpus(600).table
 SMALL = pl.DataFrame(
@@ -37,10 +35,10 @@ def citers(corpus):
 
 
 def assert_small(corpus):
-    assert corpus.papers.select("id", "year", "abstract", "retracted", "has_keywords").rows() == [
-        ("b", 2001, "On peat.", False, True),
-        ("c", 2001, "On loam.", False, False),
-        ("a", 2002, None, False, True),
+    assert corpus.papers.select("id", "year", "has_abstract", "retracted", "has_keywords").rows() == [
+        ("b", 2001, True, False, True),
+        ("c", 2001, True, False, False),
+        ("a", 2002, False, False, True),
     ]
     assert named(corpus.author_keywords) == [["clay", "peat"], [], ["clay"]]
     assert [[name[:4] for name in names] for names in named(corpus.authors)] == [
@@ -54,8 +52,16 @@ def assert_small(corpus):
     assert citers(corpus.only(slice(0, 2))) == [3, 0]
 
 
+def assert_small_texts(texts):
+    abstracts = texts.abstracts_of(pl.Series(["c", "a", "b", "c"]))
+    assert abstracts.to_list() == ["On loam.", None, "On peat.", "On loam."]
+    words = dict(pl.concat(texts.words(["title_words"])).iter_rows())
+    assert "loam" in words["c"] and "loam" not in words["b"]
+
+
 def test_a_table_gives_every_part_in_any_order_and_through_pickling():
     assert_small(Corpus.from_table(SMALL))
+    assert_small_texts(Corpus.from_table(SMALL).texts)
     assert_small(pickle.loads(pickle.dumps(Corpus.from_table(SMALL.reverse().to_pandas()))))
 
 
@@ -69,8 +75,8 @@ def test_a_store_gives_the_same_parts_a_year_at_a_time(store, monkeypatch):
     monkeypatch.setattr(reading, "_FEWEST_IN_A_RUN", 1)
     fw.load(store, SMALL)
     reader = CorpusReader(store)
-    assert "abstract" not in reader.read("topics", "references").papers
-    corpus = reader.read("keywords", "authors", "citations", "abstracts", "coverage", "fronts")
+    assert_small_texts(reader.read("topics", "references").texts)
+    corpus = reader.read("keywords", "authors", "citations", "coverage", "fronts")
     assert_small(corpus)
     assert corpus.papers["front_id"].null_count() == 3
 
@@ -161,11 +167,11 @@ def test_notices_count_in_no_analysis(store, tmp_path):
 def test_retracted_papers_are_never_recommended(embedded_store, analyse, listing):
     fw.load(embedded_store, TABLE)
     before = analyse(embedded_store).tables[listing]
-    best = before.filter(rank=1).select(id="paper_id", retracted=True).unique()
-    embedded_store.commit([Annotate(PAPER, best)])
+    best = before.filter(rank=1)["paper_id"]
+    fw.load(embedded_store, TABLE.with_columns(retracted=pl.col("id").is_in(best.implode())))
     after = analyse(embedded_store).tables[listing]
     assert after.filter(rank=1).height == before.filter(rank=1).height
-    assert not set(after["paper_id"]) & set(best["id"])
+    assert not set(after["paper_id"]) & set(best)
 
 
 def test_listed_papers_say_whether_they_are_retracted():

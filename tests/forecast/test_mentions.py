@@ -21,7 +21,7 @@ def found(
     meanings=NO_MEANINGS,
 ):
     texts = pl.DataFrame({"title": titles, "abstract": abstracts}).with_columns(keywords=None)
-    mentions = use.find_mentions(with_words(texts), meanings)
+    mentions = use.find_mentions(lambda _: [with_words(texts).with_row_index("row").reverse()], meanings)
     return dict(zip(mentions.terms, mentions.uses.T.toarray().tolist(), strict=True))
 
 

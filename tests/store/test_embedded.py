@@ -4,14 +4,15 @@ import subprocess
 import sys
 from contextlib import closing
 
+import polars as pl
 import pytest
 
 from frontwatch.errors import FrontwatchError
 from frontwatch.store import open_store
 from frontwatch.store.changes import Add
-from frontwatch.store.contents import graph_contents
 from frontwatch.store.embedded import engine
 from frontwatch.store.schema.corpus import AUTHORED, PAPER
+from tests.store.contents import graph_contents
 from tests.store.samples import SMALL_GRAPH, links, nodes
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits, modes and links")
@@ -58,6 +59,25 @@ def test_a_change_that_the_engine_refuses_leaves_the_file_as_it_was(path):
     with open_store(path) as store, pytest.raises(FrontwatchError, match="as it was"):
         store.commit([Add(PAPER, nodes("p4")), Add(AUTHORED, links("nobody>p4"))])
     assert path.read_bytes() == before
+    assert not list(path.parent.glob("*.draft"))
+
+
+def test_commits_made_together_are_read_back_at_once_and_published_at_the_end(path):
+    def papers(store):
+        return store.read("MATCH (p:Paper) RETURN count(*)").item()
+
+    with open_store(path) as store, open_store(path) as other:
+        before = papers(other)
+        with pytest.raises(KeyboardInterrupt), store.together():
+            for count, name in enumerate(["new", "newer"], 1):
+                store.commit([Add(PAPER, pl.DataFrame({"id": [name]}))])
+                assert (papers(store), papers(other)) == (before + count, before)
+            raise KeyboardInterrupt
+        assert papers(other) == before + 2
+        with pytest.raises(FrontwatchError, match="as it was"), store.together():
+            store.commit([Add(PAPER, pl.DataFrame({"id": ["newest"]}))])
+            store.commit([Add(PAPER, pl.DataFrame({"id": ["new"]}))])
+        assert papers(store) == papers(other) == before + 2
     assert not list(path.parent.glob("*.draft"))
 
 

@@ -93,7 +93,7 @@ class Evidence:
         weights = np.array([1 << _BITS] * PERIOD + [1] * (PERIOD - 1) + [1 + (1 << 2 * _BITS)])
         weights = np.repeat(weights, np.diff(window.bounds))[::step]
         pairs = self.papers[:, ::step].multiply(weights).tocsr() @ others
-        row, other = row_of_entries(pairs), known[pairs.indices]
+        row, other = row_of_entries(pairs).astype(np.intp), known[pairs.indices]
         shared, before, last = _unpacked(pairs.data)
         total, total_before, total_last = _unpacked((weights @ others)[pairs.indices])
         # A phrase that is mostly on its papers is a part or a longer form of it.

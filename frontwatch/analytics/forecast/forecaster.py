@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -60,13 +61,7 @@ class Lists:
     log_odds: Floats
     is_strong: list[bool]
     nulls: dict[str, list[list[int]]]
-
-    @classmethod
-    def of(cls, choice: Choice, count: int) -> Lists:
-        rows = choice.areas(count)
-        nulls = {name: choice.variants(each) for name, each in choice.nulls(count).items()}
-        strong = choice.is_beyond_chance[rows].tolist()
-        return cls(choice.variants(rows), choice.log_odds[rows], strong, nulls)
+    emerged: pl.Series  # of the first ten; only a year that has seen the outcome may look
 
 
 class PhraseForecaster:
@@ -75,6 +70,7 @@ class PhraseForecaster:
     def __init__(self, phrases: Phrases, areas: int, model: Model | None = None) -> None:
         self.phrases, self._count, self.model = phrases, max(areas, FIRST), model or shipped_model()
         self.lists: dict[int, Lists] = {}
+        self._names: dict[int, list[str]] = {}
 
     def can_forecast(self, year: int) -> bool:
         corpus = self.phrases.corpus
@@ -95,22 +91,39 @@ class PhraseForecaster:
         pasts = {year - PERIOD - back for year in years for back in range(MEMORY)}
         return sorted(filter(self.can_forecast, pasts))
 
-    def prepare(self, years: Iterable[int], executor: Executor | None = None) -> None:
-        missing = sorted(set(years) - set(self.lists))
+    def prepare(
+        self, years: Sequence[int], executor: Executor | None = None, also: Iterable[int] = ()
+    ) -> None:
+        """Make and name the lists of these years, and make those that the chances of `also` rest on.
+
+        Names need the store's abstracts, which a job on a cluster cannot reach.
+        """
+        missing = sorted({*years, *self.memory(*years, *also)} - set(self.lists))
         lists = run_each(executor, self._lists, missing, "Forecasting past years")
         self.lists.update(zip(missing, lists, strict=True))
+        areas = [(area, year) for year in years for area in self.lists[year].areas]
+        names = iter(self.phrases.names([area for area, _ in areas], [year for _, year in areas]))
+        self._names |= {year: list(islice(names, len(self.lists[year].areas))) for year in years}
 
     def _lists(self, year: int) -> Lists:
-        return Lists.of(self.choice(year), self._count)
+        choice = self.choice(year)
+        rows = choice.areas(self._count)
+        areas, firsts = choice.variants(rows), self._areas(year, choice.variants(rows[:FIRST]))
+        return Lists(
+            areas,
+            choice.log_odds[rows],
+            choice.is_beyond_chance[rows].tolist(),
+            {name: choice.variants(each) for name, each in choice.nulls(self._count).items()},
+            outcomes(firsts, year, self.phrases.corpus.last_year)["emerged"],
+        )
 
     def chances(self, year: int, log_odds: Floats) -> Floats:
         """The model's odds, moved by as much as its past lists here were too bold or too shy."""
         stated, came_true = [np.zeros(0)], [np.zeros(0)]
         for past in self.memory(year):
             lists = self.lists[past]
-            emerged = outcomes(self._areas(past, lists.areas[:FIRST]), past, year)["emerged"]
-            stated.append(lists.log_odds[:FIRST][emerged.is_not_null().to_numpy()])
-            came_true.append(emerged.drop_nulls().to_numpy())
+            stated.append(lists.log_odds[:FIRST][lists.emerged.is_not_null().to_numpy()])
+            came_true.append(lists.emerged.drop_nulls().to_numpy())
         shift = _SHIFT + correction(_SLOPE * np.concatenate(stated) + _SHIFT, np.concatenate(came_true))
         return np.asarray(expit(_SLOPE * log_odds + shift).round(4))
 
@@ -118,11 +131,12 @@ class PhraseForecaster:
         if not self.can_forecast(year):
             yield f"{METHOD} is left out of {year}. {_too_little(self.phrases.corpus, year)}"
             return
-        self.prepare([year, *self.memory(year)])
+        if year not in self._names:
+            self.prepare([year])
         lists = self.lists[year]
         table = pl.DataFrame(
             {
-                "name": self.phrases.names(lists.areas, year),
+                "name": self._names[year],
                 "tier": list(map(tier, lists.is_strong)),
                 "probability": self.chances(year, lists.log_odds),
             },

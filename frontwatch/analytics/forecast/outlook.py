@@ -33,7 +33,7 @@ def look_ahead(
     years = [
         *filter(forecaster.can_forecast, range(year - PERIOD - settings.track_years + 1, year - PERIOD + 1))
     ]
-    forecaster.prepare([*years, *forecaster.memory(year, *years)], executor)
+    forecaster.prepare(years, executor, also=[year])
     record = evaluate([forecaster], years, year, top=settings.areas, executor=executor)
     with progress.step("Describing areas"):
         chances, rows = forecaster.chances(year, choice.log_odds), choice.areas(settings.areas)
@@ -70,7 +70,7 @@ def look_at(
     elif cause := choice.cause(row):
         verdict = f"That is no trend: the rise comes from {cause}."
     else:
-        forecaster.prepare(forecaster.memory(year), executor)
+        forecaster.prepare([], executor, also=[year])
         chances = forecaster.chances(year, choice.log_odds)
         portrait = _portrait(phrases, choice, row, chances, [])
         so_far = "is beyond chance" if choice.is_beyond_chance[row] else "may be chance"
@@ -126,7 +126,7 @@ def _set_aside(phrases: Phrases, choice: Choice) -> pl.DataFrame:
         row for row in [row for row in surest if choice.is_subject[row]][:_MOST_RISING] if choice.cause(row)
     ]
     rows = rows[:_MOST_SET_ASIDE]
-    names = phrases.names(choice.variants(rows), choice.window.year)
+    names = phrases.names(choice.variants(rows), [choice.window.year] * len(rows))
     return pl.DataFrame(
         {"name": names, "comes_from": [choice.cause(row) for row in rows]}, {"name": str, "comes_from": str}
     )

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -19,7 +19,6 @@ from frontwatch.text.mentions import Mentions, find_mentions
 from frontwatch.text.normalise import normalise_keywords
 from frontwatch.text.recurring import FEWEST_HEADINGS
 from frontwatch.text.spelling import spell
-from frontwatch.text.words import WORDS, with_words
 
 NO_MEANINGS = pl.DataFrame(schema={"term": str, "topic": str})
 _SPELLING_PAPERS = 24
@@ -33,9 +32,13 @@ class Phrases:
     @classmethod
     def of(cls, corpus: Corpus, meanings: pl.DataFrame = NO_MEANINGS) -> Phrases:
         """`meanings` has more terms to seek, each with its `topic`, or with null to ignore it."""
-        # A store keeps its papers' words, and a plain table has none.
-        papers = corpus.papers if WORDS[0] in corpus.papers else with_words(corpus.papers)
-        return cls(replace(corpus, papers=papers.drop(WORDS)), find_mentions(papers, meanings))
+        texts, rows = corpus.texts, corpus.papers.select("id").with_row_index("row")
+        assert texts is not None
+
+        def words(columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+            return (part.join(rows, on="id", maintain_order="left") for part in texts.words(columns))
+
+        return cls(corpus, find_mentions(words, meanings))
 
     @classmethod
     def seeking(
@@ -75,12 +78,6 @@ class Phrases:
         distinct = {form.replace(" ", ""): form for form in reversed(forms)}
         return sorted(form for joined, form in distinct.items() if joined != own.replace(" ", ""))
 
-    def papers(self, variants: Sequence[int], bits: int = use.ANYWHERE) -> Integers:
-        """The papers of any year that use one of these phrases with any of these bits, in order."""
-        uses = self.mentions.of_phrases
-        entries = np.concatenate([np.arange(*uses.indptr[phrase : phrase + 2]) for phrase in variants])
-        return np.unique(uses.indices[entries[uses.data[entries] & bits > 0]])
-
     def within(self, papers: Integers, first: int, last: int) -> Integers:
         """Those of these sorted papers that are of the years `first` to `last`."""
         span = self.corpus.span(first, last)
@@ -91,34 +88,42 @@ class Phrases:
         long, *short = (len(self._recent([phrase], year, use.TITLE)) for phrase in variants)
         return variants[1] if short and short[0] > 2 * long else variants[0]
 
-    def names(self, areas: Sequence[Sequence[int]], year: int) -> list[str]:
-        return self.spellings([self.leading(variants, year) for variants in areas], year)
+    def names(self, areas: Sequence[Sequence[int]], years: Sequence[int]) -> list[str]:
+        """Of each area, in its year."""
+        return self.spellings(list(map(self.leading, areas, years)), years)
 
-    def spellings(self, phrases: Sequence[int], year: int) -> list[str]:
-        """As the recent papers of `year` write them. Abstracts show the case better than titles do."""
-        forms = self.mentions.synonyms.filter(pl.col("phrase").is_in(phrases)).rows()
-        forms += [(self.mentions.terms[phrase], phrase) for phrase in set(phrases)]
-        examples = {phrase: self._examples(phrase, year) for phrase in phrases}
-        rows = [(phrase, term, text) for term, phrase in forms for text in examples[phrase]]
-        names = dict(
-            spell(pl.DataFrame(rows, {"id": int, "term": str, "text": str}, orient="row")).iter_rows()
-        )
+    def spellings(self, phrases: Sequence[int], years: Sequence[int]) -> list[str]:
+        """As the recent papers of each one's year write it."""
         terms = self.mentions.terms.gather(np.array(phrases, np.int64))
-        return [
-            names.get(phrase) or self._keyword_names.get(term, term)
-            for phrase, term in zip(phrases, terms, strict=True)
-        ]
+        wanted = pl.DataFrame({"phrase": pl.Series(phrases, dtype=pl.Int32), "term": terms}).with_row_index(
+            "id"
+        )
+        forms = pl.concat([wanted, wanted.drop("term").join(self.mentions.synonyms, on="phrase")])
+        names = dict(
+            spell(self._examples(phrases, years).join(forms, on="id", maintain_order="left")).iter_rows()
+        )
+        return [names.get(at) or self._keyword_names.get(term, term) for at, term in enumerate(terms)]
 
     @cached_property
     def _keyword_names(self) -> dict[str, str]:
         keywords = self.corpus.keywords
         return dict(zip(normalise_keywords(keywords.ids), keywords.names, strict=True))
 
-    def _examples(self, phrase: int, year: int) -> pl.Series:
-        papers, column = self._recent([phrase], year, use.ABSTRACT), "abstract"
-        if len(papers) < FEWEST_HEADINGS:
-            papers, column = self._recent([phrase], year, use.TITLE), "title"
-        return self.corpus.papers[column].gather(papers[:: len(papers) // _SPELLING_PAPERS + 1])
+    def _examples(self, phrases: Sequence[int], years: Sequence[int]) -> pl.DataFrame:
+        """Some texts with each phrase, whose place is their `id`. Abstracts show case better than titles."""
+        chosen = []
+        for place, (phrase, year) in enumerate(zip(phrases, years, strict=True)):
+            papers = self._recent([phrase], year, use.ABSTRACT)
+            if by_title := len(papers) < FEWEST_HEADINGS:
+                papers = self._recent([phrase], year, use.TITLE)
+            chosen += [
+                (place, row, by_title) for row in papers[:: len(papers) // _SPELLING_PAPERS + 1].tolist()
+            ]
+        rows = pl.DataFrame(chosen, {"id": pl.UInt32, "row": pl.Int64, "by_title": pl.Boolean}, orient="row")
+        found = self.corpus.papers[rows["row"]]
+        assert self.corpus.texts is not None
+        text = found["title"].zip_with(rows["by_title"], self.corpus.texts.abstracts_of(found["id"]))
+        return rows.select("id", text=text)
 
     def _recent(self, variants: Sequence[int], year: int, bits: int) -> Integers:
-        return self.within(self.papers(variants, bits), year - PERIOD + 1, year)
+        return self.within(self.mentions.papers(variants, bits), year - PERIOD + 1, year)

@@ -52,7 +52,7 @@ class Portrait:
 
     @cached_property
     def papers(self) -> Integers:
-        return self.phrases.papers(self.variants)
+        return self.phrases.mentions.papers(self.variants)
 
     @cached_property
     def recent(self) -> Integers:
@@ -66,7 +66,7 @@ class Portrait:
         """Its recent share of the text over its earlier one, in the parts of the records that compare."""
         corpus, mentions, spans = self.phrases.corpus, self.phrases.mentions, periods(self.year)[:2]
         source = steady_source(corpus, mentions, spans)
-        papers = self.phrases.papers(self.variants, source)
+        papers = self.phrases.mentions.papers(self.variants, source)
         before, now = (
             len(self.phrases.within(papers, *span))
             / max(int(mentions.volumes(source, corpus.span(*span)).sum()), 1)
@@ -82,7 +82,7 @@ class Portrait:
         ]
         venues = corpus.papers["venue"].gather(self.recent).drop_nulls().str.to_lowercase().n_unique()
         authors = int(np.count_nonzero(column_counts(corpus.authors.tags[self.recent])))
-        titles = np.intersect1d(self.recent, self.phrases.papers(self.variants, use.TITLE))
+        titles = np.intersect1d(self.recent, self.phrases.mentions.papers(self.variants, use.TITLE))
         reasons = [f"{len(titles):,} of its {counted(len(self.recent), 'recent paper')} have it in the title"]
         reasons += [f"they have {counted(authors, 'author')}"] * (authors > 0)
         reasons += [f"they appeared in {counted(venues, 'venue')}"] * (venues > 1)
@@ -100,7 +100,10 @@ class Portrait:
 
     def details(self, names: dict[int, str]) -> Tables:
         corpus, phrases = self.phrases.corpus, self.phrases
-        others = [self.phrases.within(phrases.papers(each), *periods(self.year)[1]) for each in self.related]
+        others = [
+            self.phrases.within(phrases.mentions.papers(each), *periods(self.year)[1])
+            for each in self.related
+        ]
         terms = phrases.mentions.terms.gather(
             [phrase for each in (self.variants, *self.related) for phrase in each]
         )
@@ -133,7 +136,9 @@ class Portrait:
         papers = corpus.papers.select("id", "year", "title", "doi", "retracted", "times_cited")[self.papers]
         papers = papers.with_columns(
             citations=self.phrases.citations[self.papers],
-            is_about=np.isin(self.papers, self.phrases.papers(self.variants, use.TITLE | use.KEYWORD)),
+            is_about=np.isin(
+                self.papers, self.phrases.mentions.papers(self.variants, use.TITLE | use.KEYWORD)
+            ),
         ).filter(~pl.col("retracted"))
         first = (
             papers.sort("year", ~pl.col("is_about"), "id")
@@ -176,7 +181,7 @@ def area_tables(portraits: Sequence[Portrait], phrases: Phrases, year: int, meth
     """`areas` and their details. An area's id follows its phrase."""
     groups = (group for each in portraits for group in (each.variants, *each.related))
     named = sorted({phrase for group in groups for phrase in group})
-    names = dict(zip(named, phrases.spellings(named, year), strict=True))
+    names = dict(zip(named, phrases.spellings(named, [year] * len(named)), strict=True))
     ids = [
         f"{year}:{method}:{phrases.mentions.terms[each.variants[0]].replace(' ', '-')}" for each in portraits
     ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,7 @@ from scipy import sparse
 from frontwatch.analytics.corpus import Corpus
 from frontwatch.analytics.rolling import FEWEST_PAPERS, LARGEST_SHARE, periods
 from frontwatch.kernels.arrays import Floats, Integers, Mask, rows_of
-from frontwatch.kernels.matrices import column_counts, ones_where
+from frontwatch.kernels.matrices import ones_where
 from frontwatch.text import mentions as use
 from frontwatch.text.mentions import Mentions, count
 from frontwatch.text.recurring import FEWEST_HEADINGS
@@ -57,7 +58,8 @@ class Window:
 
         uses = rows_of(mentions.uses, self.span)
         self.acronyms = _acronyms(uses, mentions.acronyms)
-        self.uses = _joined(uses, self.acronyms)
+        years = (rows_of(uses, slice(*bounds)) for bounds in pairwise(self.bounds))
+        self.uses = sparse.vstack([_joined(each, self.acronyms) for each in years], "csr")
         self.yearly = np.array([count(self.of_years(at, at), self.source) for at in range(2 * PERIOD)], float)
         self.earlier, self.recent = self.yearly[:PERIOD].sum(axis=0), self.yearly[PERIOD:].sum(axis=0)
         self.expected = self.earlier * self.scale
@@ -110,7 +112,7 @@ class Window:
 
 def _acronyms(uses: sparse.csr_array, pairs: Integers) -> dict[int, int]:
     """For each phrase that has one in these papers, its acronym: the one that it shares most papers with."""
-    papers, capitals = column_counts(uses), count(uses, use.AS_ACRONYM)
+    papers, capitals = count(uses, use.ANYWHERE), count(uses, use.AS_ACRONYM)
     long, short = pairs.T
     likely = (count(uses, use.TITLE | use.KEYWORD)[long] >= FEWEST_HEADINGS) & (
         (capitals[short] >= np.maximum(3, papers[short] / 2)) & (papers[long] >= _SPELT_OUT * papers[short])

@@ -1,5 +1,5 @@
-// The abstracts of a run of years.
-// :param {start_year: 2018, end_year: 2022}
-MATCH (p:Paper)
-WHERE p.year >= $start_year AND p.year <= $end_year AND NOT p.context
+// The abstracts of these papers.
+// :param {ids: ['P1', 'P2']}
+UNWIND $ids AS wanted
+MATCH (p:Paper {id: wanted})
 RETURN p.id AS id, p.abstract AS abstract

@@ -83,8 +83,10 @@ class Corpus:
 
     def change(self, current: pl.DataFrame, offered: pl.DataFrame) -> None:
         """Make `current` (key, context) the only records, taking from `offered` those that are missing."""
-        new = self.records.unknown(offered.filter(_FIRST)).join(current, on="key", maintain_order="left")
-        new = new.with_row_index("at")
+        # A join would copy the records, which are most of a load's memory.
+        new = self.records.unknown(offered.filter(_FIRST, pl.col("key").is_in(current["key"].implode())))
+        context = pl.col("key").is_in(current.filter("context")["key"].implode())
+        new = new.with_columns(context=context).with_row_index("at")
         self.records.admit(
             pl.concat(in_batches(papers.describe_records, new, _RECORDS_AT_ONCE)), papers.OUTCOMES
         )

@@ -39,6 +39,9 @@ class EmbeddedStore(base.Store):
         self._shown = str(path)
         # The rename must replace a link's target, not the link.
         self._path = path.expanduser().resolve()
+        self._draft = Path(f"{self._path}.draft", "graph")
+        # What this object reads: the live file, or within `together` the draft.
+        self._file, self._is_gathering = self._path, False
         self._mutex = RLock()
         self._readers = 0
         self._engine: Engine | None = None
@@ -125,7 +128,7 @@ class EmbeddedStore(base.Store):
             return self._opened is not None and not _DECLARED.issubset(self._current.declared)
 
     def _open(self) -> Engine:
-        identity = _identity(self._path)
+        identity = _identity(self._file)
         if self._engine is not None and identity == self._opened:
             return self._engine
         self.close()
@@ -149,13 +152,13 @@ class EmbeddedStore(base.Store):
             f"{self.location} is not a Frontwatch store, and was left untouched. "
             "Give --db the path of a store, or a new file name."
         )
-        if not self._path.is_file():
+        if not self._file.is_file():
             raise not_a_store
-        with self._path.open("rb") as file:
+        with self._file.open("rb") as file:
             if file.read(len(_MAGIC)) != _MAGIC:
                 raise not_a_store
         try:
-            engine = Engine(self._path, read_only=True)
+            engine = Engine(self._file, read_only=True)
             try:
                 return engine, *engine.manifest(self.location)
             except BaseException:
@@ -191,40 +194,66 @@ class EmbeddedStore(base.Store):
         finally:
             lock.release()
 
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        with self.writing():
+            self._is_gathering = True
+            try:
+                yield
+            finally:
+                self._is_gathering = False
+                if self._file == self._draft:
+                    with self._discarding_draft():
+                        self._publish()
+
     def _commit(self, changes: Iterator[Change], version: int = FORMAT_VERSION) -> None:
         from frontwatch.store.embedded.draft import Draft
 
+        if self._is_gathering:
+            # They may read the draft, which is about to be written.
+            changes = iter(list(changes))
         with self._mutex:
             self._open()
             before, exists = self._current, self._opened is not None
             # Frees the reader's cache for the writer's.
             self.close()
-        if exists and not os.access(self._path, os.W_OK):
+        if exists and not os.access(self._file, os.W_OK):
             raise FrontwatchError(f"{self.location} is read-only. Allow writing to it, or work on a copy.")
-        folder = Path(f"{self._path}.draft")
-        copy = folder / "graph"
+        with self._discarding_draft():
+            if self._file != self._draft:
+                # A killed writer may have left its own.
+                shutil.rmtree(self._draft.parent, ignore_errors=True)
+                self._draft.parent.mkdir(mode=0o700)
+                if exists:
+                    shutil.copy(self._path, self._draft)
+            self._file = self._path
+            with progress.step("Saving"), closing(Engine(self._draft)) as engine:
+                Draft(engine, self._draft.parent).write(before, changes, version)
+            if self._is_gathering:
+                self._file = self._draft
+            else:
+                self._publish()
+
+    @contextmanager
+    def _discarding_draft(self) -> Iterator[None]:
+        """Delete the draft after this block, unless it has become the file that is read."""
         try:
-            # A killed writer may have left its own.
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir(mode=0o700)
-            if exists:
-                shutil.copy(self._path, copy)
-            with progress.step("Saving"), closing(Engine(copy)) as engine:
-                Draft(engine, folder).write(before, changes, version)
-            self._publish(copy)
+            yield
         except (RuntimeError, OSError) as error:
             raise self._not_written(error) from error
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
+            if self._file != self._draft:
+                shutil.rmtree(self._draft.parent, ignore_errors=True)
 
-    def _publish(self, copy: Path) -> None:
-        flush_to_disk(copy)
+    def _publish(self) -> None:
+        self._file = self._path
+        flush_to_disk(self._draft)
         deadline = time.monotonic() + base.PATIENCE_SECONDS
         with self._mutex:
             self.close()
             while True:
                 try:
-                    copy.replace(self._path)
+                    self._draft.replace(self._path)
                     break
                 except PermissionError:
                     # Windows will not replace a file while a reader or a virus scanner has it open.
