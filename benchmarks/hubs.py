@@ -1,6 +1,6 @@
 """Add hubs to a generated corpus, each of which would make a naive step quadratic.
 
-Usage: python -m benchmarks.hubs CORPUS.parquet WITH-HUBS.parquet
+Usage: python -m benchmarks.hubs FOLDER WITH-HUBS.parquet
 """
 
 import sys

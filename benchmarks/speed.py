@@ -1,6 +1,6 @@
 """Time Frontwatch beside its fastest peer, on real and generated corpora, and print Markdown tables.
 
-Usage: python -m benchmarks.speed [peer] [start] [commands] [scale] [add] [hubs] [OPTIONS]
+Usage: python -m benchmarks.speed [peer] [again] [start] [commands] [scale] [add] [hubs] [OPTIONS]
 """
 
 import argparse
@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.corpora import CORPORA
+from benchmarks.full_records import LATER_PAPERS
 from benchmarks.measure import hardware, markdown, measure
 from frontwatch.store.server import Server
 
@@ -23,6 +24,9 @@ COMMANDS = {
     "windows": "compare_windows(store)",
     "forecast --method augur": "forecast(store, method='augur')",
     "forecast": "forecast(store)",
+    "topic network": "topic(store, 'network')",
+    "overview": "overview(store)",
+    "network co-authorship": "network(store, 'co-authorship')",
     "backtest --method augur": "backtest(store, methods=['augur'])",
     "backtest": "backtest(store)",
     "dynamics": "dynamics(store)",
@@ -30,13 +34,11 @@ COMMANDS = {
     "export": "export(store, 'export')",
     "query current-fronts": "query(store, 'current-fronts')",
     "status": "status(store)",
+    "audit": "audit(store)",
     "dump dump": "dump(store, 'dump')",
 }
-ADDED_PAPERS = 500
 HUB_CORPUS = 150_000
 MOST_ON_NEO4J = 300_000
-# Repeated draws count once, so this gives about ten citations a paper.
-REFERENCES = 11
 
 
 class Workspace:
@@ -68,17 +70,12 @@ def workspace(kind):
             server.stop()
 
 
-def generated(folder, papers):
-    """A generated corpus as Parquet, and a file of the newest papers held back from it."""
-    corpus, later = folder / f"{papers}.parquet", folder / f"{papers}-later.parquet"
-    if not corpus.exists():
-        script = f"""import frontwatch
-table = frontwatch.generate_corpus({papers + ADDED_PAPERS}, references={REFERENCES}).table
-table = table.sample(fraction=1, shuffle=True, seed=1).sort('year', maintain_order=True)
-table.head({papers}).write_parquet({str(corpus)!r})
-table.tail({ADDED_PAPERS}).write_parquet({str(later)!r})"""
-        measure("-c", script)
-    return corpus, later
+def generated(scratch, papers):
+    """The folders of a generated corpus and of the newest papers, which are held back from it."""
+    folder = scratch / str(papers)
+    if not folder.exists():
+        measure("-m", "benchmarks.full_records", papers, folder)
+    return folder / "papers", folder / "later"
 
 
 def peer(options, scratch):
@@ -110,6 +107,26 @@ def start(options, scratch):
             for words in ("--help", "demo", "status --db frontwatch-demo/demo.lbdb")
         ]
     return markdown(["command", "time, memory"], rows)
+
+
+def again(options, scratch):
+    """What follows a first `run` on archaeology."""
+    jobs = {
+        "`run`": ["run", ARCHAEOLOGY],
+        "`run` again": ["run", ARCHAEOLOGY],
+        "`fronts`": ["fronts"],
+        "`forecast`": ["forecast"],
+        "`topic`": ["topic", "machine learning"],
+        "`overview`": ["overview"],
+        "`overview` of other years": ["overview", "--from", 2015],
+        "`run`, up to an earlier year": ["run", ARCHAEOLOGY, "--last-year", 2022],
+        "`changes`": ["changes"],
+    }
+    columns = []
+    for kind in options.stores:
+        with workspace(kind) as space:
+            columns.append([space.cli(*words) for words in jobs.values()])
+    return markdown(["command", *options.stores], zip(jobs, *columns, strict=True))
 
 
 def commands(options, scratch):
@@ -169,7 +186,7 @@ def add(options, scratch):
         with workspace(kind) as space:
             first, second = (space.cli("load", file) for file in generated(scratch, MOST_ON_NEO4J))
         rows.append([kind, first, second, f"{second.seconds / first.seconds:.3f}"])
-    return markdown(["store", f"{MOST_ON_NEO4J:,} papers", f"{ADDED_PAPERS} more", "share of the time"], rows)
+    return markdown(["store", f"{MOST_ON_NEO4J:,} papers", f"{LATER_PAPERS} more", "share of the time"], rows)
 
 
 def hubs(options, scratch):
@@ -185,7 +202,7 @@ def hubs(options, scratch):
 
 
 def main():
-    suites = {suite.__name__: suite for suite in (peer, start, commands, scale, add, hubs)}
+    suites = {suite.__name__: suite for suite in (peer, again, start, commands, scale, add, hubs)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", default=list(suites), help=", ".join(suites))
     parser.add_argument("--stores", nargs="+", default=["embedded", "neo4j"], choices=["embedded", "neo4j"])

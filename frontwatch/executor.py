@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from operator import length_hint
 from typing import TYPE_CHECKING, TypeVar
 
+import psutil
+
 from frontwatch import progress
 from frontwatch.errors import FrontwatchError
 
@@ -21,6 +23,8 @@ Outcome = TypeVar("Outcome")
 # Each running job holds a window or a year's network in memory.
 _MOST_THREADS = 4
 _BATCHES_AT_ONCE = 2
+# Below this, fetching freed memory again costs more than holding it does.
+_LARGE_PROCESS_BYTES = 2_000_000_000
 
 
 @contextmanager
@@ -70,6 +74,7 @@ def run_each(
         for outcome in finished:
             outcomes.append(outcome)
             advance(1)
+    release_memory()
     return outcomes
 
 
@@ -78,3 +83,12 @@ def in_batches(work: Callable[[pl.DataFrame], Outcome], rows: pl.DataFrame, size
     slices = -(-rows.height // size) or 1
     with ThreadPoolExecutor(_BATCHES_AT_ONCE) as pool:
         return list(pool.map(work, list(rows.iter_slices(-(-rows.height // slices) or 1)) or [rows]))
+
+
+def release_memory() -> None:
+    """Give back what finished threads have freed. The allocators would keep it for them."""
+    if psutil.Process().memory_info().rss > _LARGE_PROCESS_BYTES:
+        import pyarrow as pa
+
+        pa.default_memory_pool().release_unused()
+        pa.system_memory_pool().release_unused()

@@ -15,6 +15,7 @@ import polars as pl
 
 from frontwatch import progress
 from frontwatch.errors import FrontwatchError
+from frontwatch.executor import release_memory
 from frontwatch.loaders.decoding import Encoding, encoding_of, to_utf8
 from frontwatch.loaders.files import InputFile, input_files
 from frontwatch.loaders.formats.cleaning import to_records
@@ -108,6 +109,7 @@ def read_exports(
         if not any(outcome.batches for outcome in outcomes):
             seen = "".join(f" {outcome.file} {outcome.refusal}." for outcome in outcomes[:3])
             raise FrontwatchError(f"Found no export in {', '.join(map(str, paths))}.{seen} {_KNOWN}")
+        release_memory()
         return _gather(outcomes, cleaner.records())
 
 

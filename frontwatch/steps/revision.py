@@ -87,17 +87,19 @@ class Revision:
                 yield change
         if self.graph_changed:
             yield from runs.outdate(self._store)
-        self.summary.replace_papers(*difference.papers)
         self.summary.grow(difference.growth)
         yield from self.summary.save()
 
     def _graph_changes(self, difference: Difference) -> Iterator[Change]:
         yield from difference.additions()
-        papers = difference.papers.select(*_FOR_TOPICS)
+        # Each column of the papers is let go of once it has been used, since they are most of the memory.
+        papers = difference.take_papers()
+        self.summary.replace_papers(*papers)
+        papers, places = papers.select(*_FOR_TOPICS), papers.select("id", *AFFILIATIONS)
         topics = topic_changes(self._store, papers.written, papers.gone, self._topic_rules)
+        del papers
         self.notes += topics.notes
         yield from topics.changes
-        places = difference.papers.select("id", *AFFILIATIONS)
         joins = PlaceJoins(self._rules, self._is_recorrected)
         yield from affiliation_changes(self._store, places.written, places.gone, joins)
         yield from difference.removals()

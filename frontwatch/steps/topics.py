@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from frontwatch import progress
+from frontwatch.executor import release_memory
 from frontwatch.ontology.counts import MENTIONS, NAMINGS, counted_year, mentions, namings, total
 from frontwatch.ontology.rules import Rules
 from frontwatch.ontology.tagging import SEARCHED, find, sought_as, tags
@@ -122,15 +123,19 @@ def _changes(before: _State, ledger: TopicLedger, papers: pl.DataFrame, rules: R
     years = pl.concat(rows.select(counted_year()) for rows in (ledger.index(), papers))["year"]
     candidates = Candidates(named, years, rules)
     counted, sought = candidates.counted, candidates.sought()
-    counts, hits = [_mentions_that_stay(before, ledger, counted)], []
+    counts, hits = [_mentions_that_stay(before, ledger, counted)], list[tuple[pl.Series, pl.DataFrame]]()
     yield from ledger.rewritten()
     with progress.step("Finding topics", papers.height) as advance:
-        for number, batch in enumerate(batches):
-            read = with_words(batch)
-            yield ledger.appended(read, number)
-            hits.append(find(read, sought))
-            counts.append(mentions(read, hits[-1].filter(pl.col("number") < len(counted)), counted))
-            advance(batch.height)
+        del papers
+        while batches:
+            read = with_words(batches.pop(0))
+            yield ledger.appended(read, len(hits))
+            found = find(read, sought)
+            hits.append((read["id"], found))
+            counts.append(mentions(read, found.filter(pl.col("number") < len(counted)), counted))
+            advance(read.height)
+            del read
+            release_memory()
     mentioned = total(MENTIONS, counts, [])
     old, new = Vocabulary(before.terms, before.topics), candidates.vocabulary(mentioned)
     yield from _State(named, counted.to_frame(), mentioned, new.terms, new.topics).save()
@@ -143,9 +148,8 @@ def _changes(before: _State, ledger: TopicLedger, papers: pl.DataFrame, rules: R
             yield Remove(HAS_TOPIC, ends)
     links = [
         *_tags_that_stay(ledger, new.terms.filter(changed)),
-        *(tags(batch["id"], found, sought, new.terms) for batch, found in zip(batches, hits, strict=True)),
+        *(tags(*hits.pop(0), sought, new.terms) for _ in range(len(hits))),
     ]
-    hits.clear()
     # The embedded engine rewrites a topic's links each time some are added.
     yield Add(HAS_TOPIC, pl.concat([_NO_TAGS, *links]))
 

@@ -15,7 +15,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-from frontwatch.executor import in_batches
+from frontwatch.executor import in_batches, release_memory
 from frontwatch.kernels.arrays import Integers, sets_as_rows
 from frontwatch.kernels.matrices import ones_where, only_entries
 from frontwatch.text.compounds import apart, solid
@@ -49,6 +49,7 @@ _KINDS = {
     "of": _OF,
 }
 _HEADINGS = ("title_words", "keyword_words")
+_Found = tuple[Integers, sparse.csr_array, NDArray[np.int32]]
 _OPENING_WORDS, _PAPERS_AT_ONCE, _COUNTED_AT_ONCE = 20, 7_500, 1 << 21
 
 
@@ -117,12 +118,23 @@ def find_mentions(
     synonyms = sought.filter(pl.col("term") != pl.col("topic")).select("term", "phrase").sort("term")
     search = partial(_search, Finder(sought["term"]), sought["phrase"].to_numpy())
     batches = [each for part in words(WORDS) for each in in_batches(search, part, _PAPERS_AT_ONCE)]
-    rows, uses, sizes = zip(*batches, strict=True)
-    del batches
-    order, uses = np.argsort(np.concatenate(rows)), sparse.vstack(uses, "csr")
-    return Mentions(
-        sought["topic"].unique().sort().rename("term"), synonyms, uses[order], np.vstack(sizes)[order]
-    )
+    uses, sizes = _in_order(batches)
+    release_memory()
+    return Mentions(sought["topic"].unique().sort().rename("term"), synonyms, uses, sizes)
+
+
+def _in_order(batches: list[_Found]) -> tuple[sparse.csr_array, NDArray[np.int32]]:
+    """The batches' `uses` and `sizes`, each paper in its row. Each batch leaves the list once copied."""
+    order = np.argsort(np.concatenate([rows for rows, _, _ in batches]))
+    sizes, phrases = np.vstack([sizes for _, _, sizes in batches])[order], batches[0][1].shape[1]
+    lengths = np.concatenate([np.diff(uses.indptr) for _, uses, _ in batches])[order]
+    bounds = np.append(0, lengths.cumsum()).astype(sparse.get_index_dtype(maxval=lengths.sum()))
+    bits, columns = np.empty(bounds[-1], np.uint16), np.empty(bounds[-1], np.int32)
+    while batches:
+        rows, uses, _ = batches.pop()
+        places = np.repeat(bounds[rows] - uses.indptr[:-1], np.diff(uses.indptr)) + np.arange(uses.nnz)
+        bits[places], columns[places] = uses.data, uses.indices
+    return sparse.csr_array((bits, columns, bounds), (len(order), phrases)), sizes
 
 
 def having(uses: sparse.csr_array, bits: int) -> sparse.csr_array:
@@ -143,9 +155,7 @@ def place_names(source: int) -> list[str]:
     return [name for place, name in _PLACES.items() if source & place]
 
 
-def _search(
-    finder: Finder, phrases: NDArray[np.int32], papers: pl.DataFrame
-) -> tuple[Integers, sparse.csr_array, Integers]:
+def _search(finder: Finder, phrases: NDArray[np.int32], papers: pl.DataFrame) -> _Found:
     """These papers' `row`s, with their `uses` and `sizes`. The finder's terms stand for `phrases`."""
     # One number holds a paper, a phrase and the bits of one occurrence, so that a sort gathers them.
     keys, sizes = [np.zeros(0, np.int64)], []

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from frontwatch.executor import in_batches
 from frontwatch.text.compounds import JOINED_ACROSS_SPACES, join_prefixes
 from frontwatch.text.normalise import BREAK, normalise_keywords
 from frontwatch.text.tokens import token_words, without_notices
@@ -21,6 +22,7 @@ WORDS = ("title_words", "keyword_words", "abstract_words", "name_words", "acrony
 _NAMES, _ACRONYMS = r"[a-z,] (?:[A-Z][a-z]+[ -]?)+", r"[A-Za-z0-9]+[A-Z][A-Za-z0-9]*"
 
 Numbers = NDArray[np.uint32]
+_TEXTS_AT_ONCE = 4_000
 
 
 @dataclass(frozen=True)
@@ -65,14 +67,22 @@ def words_of(texts: pl.Series) -> pl.Series:
     [['|', 'nonrigid', 'markov', 'model', '|', 'see', '|', '|']]
     """
     distinct = pl.Categories.random()
-    tokens = (f"{BREAK} " + without_notices(texts) + f" {BREAK}").str.split(" ")
-    tokens = tokens.cast(pl.List(pl.Categorical(distinct)))
+
+    def tokenised(part: pl.DataFrame) -> pl.Series:
+        tokens = (f"{BREAK} " + without_notices(part.to_series()) + f" {BREAK}").str.split(" ")
+        return tokens.cast(pl.List(pl.Categorical(distinct)))
+
+    def normalised(part: pl.DataFrame) -> pl.Series:
+        spelt = part.with_row_index("text").explode("word").drop_nulls()
+        spelt = spelt.with_columns(word=each.gather(spelt["word"].to_physical())).explode("word").drop_nulls()
+        lists = spelt.set_sorted("text").group_by("text", maintain_order=True).agg("word")["word"]
+        return _with_prefixes_joined(lists)
+
+    tokens = pl.concat(in_batches(tokenised, texts.drop_nulls().to_frame(), _TEXTS_AT_ONCE))
     each = _split(token_words(distinct.to_series()))
-    spelt = tokens.to_frame("word").with_row_index("text").explode("word").drop_nulls()
-    spelt = spelt.with_columns(word=each.gather(spelt["word"].to_physical())).explode("word").drop_nulls()
-    lists = spelt.set_sorted("text").group_by("text", maintain_order=True).agg("word")["word"]
+    lists = pl.concat(in_batches(normalised, tokens.to_frame("word"), _TEXTS_AT_ONCE))
     rows = texts.is_not_null().cum_sum().cast(pl.Int64) - 1
-    return _with_prefixes_joined(lists).gather(rows.set(texts.is_null(), None)).rename(texts.name)
+    return lists.gather(rows.set(texts.is_null(), None)).rename(texts.name)
 
 
 def spelt_out(words: pl.Series) -> pl.Series:

@@ -27,7 +27,7 @@ class Evidence:
     def __init__(self, window: Window, phrases: Integers) -> None:
         self.window, self.phrases = window, phrases
         self.terms = window.mentions.terms.gather(phrases)
-        self.uses = window.uses[:, phrases]
+        self.uses = window.uses(phrases)
         self.papers = having(self.uses, window.source).T.tocsr()
         self.recent, self.expected = window.recent[phrases], window.expected[phrases]
         self.clumps = Clumps(window, self.papers)
@@ -88,7 +88,7 @@ class Evidence:
         """How the other phrases of its papers fare outside them. Its companions are those it favours."""
         window, known = self.window, np.flatnonzero(self.window.known)
         step = len(window.sizes) // _MOST_PAPERS + 1
-        others = having(window.uses[::step][:, known], window.source)
+        others = having(window.uses(known, slice(None, None, step)), window.source)
         # One product counts the earlier, the recent and the last year's papers, each in its own bits.
         weights = np.array([1 << _BITS] * PERIOD + [1] * (PERIOD - 1) + [1 + (1 << 2 * _BITS)])
         weights = np.repeat(weights, np.diff(window.bounds))[::step]

@@ -61,7 +61,6 @@ class Lists:
     log_odds: Floats
     is_strong: list[bool]
     nulls: dict[str, list[list[int]]]
-    emerged: pl.Series  # of the first ten; only a year that has seen the outcome may look
 
 
 class PhraseForecaster:
@@ -71,6 +70,8 @@ class PhraseForecaster:
         self.phrases, self._count, self.model = phrases, max(areas, FIRST), model or shipped_model()
         self.lists: dict[int, Lists] = {}
         self._names: dict[int, list[str]] = {}
+        # What became of each year's first ten. Only a year that has seen the outcome may look.
+        self._emerged: dict[int, pl.Series] = {}
 
     def can_forecast(self, year: int) -> bool:
         corpus = self.phrases.corpus
@@ -100,7 +101,9 @@ class PhraseForecaster:
         """
         missing = sorted({*years, *self.memory(*years, *also)} - set(self.lists))
         lists = run_each(executor, self._lists, missing, "Forecasting past years")
-        self.lists.update(zip(missing, lists, strict=True))
+        for year, made in zip(missing, lists, strict=True):
+            self.lists[year], firsts = made, self._areas(year, made.areas[:FIRST])
+            self._emerged[year] = outcomes(firsts, year, self.phrases.corpus.last_year)["emerged"]
         areas = [(area, year) for year in years for area in self.lists[year].areas]
         names = iter(self.phrases.names([area for area, _ in areas], [year for _, year in areas]))
         self._names |= {year: list(islice(names, len(self.lists[year].areas))) for year in years}
@@ -108,22 +111,20 @@ class PhraseForecaster:
     def _lists(self, year: int) -> Lists:
         choice = self.choice(year)
         rows = choice.areas(self._count)
-        areas, firsts = choice.variants(rows), self._areas(year, choice.variants(rows[:FIRST]))
         return Lists(
-            areas,
+            choice.variants(rows),
             choice.log_odds[rows],
             choice.is_beyond_chance[rows].tolist(),
             {name: choice.variants(each) for name, each in choice.nulls(self._count).items()},
-            outcomes(firsts, year, self.phrases.corpus.last_year)["emerged"],
         )
 
     def chances(self, year: int, log_odds: Floats) -> Floats:
         """The model's odds, moved by as much as its past lists here were too bold or too shy."""
         stated, came_true = [np.zeros(0)], [np.zeros(0)]
         for past in self.memory(year):
-            lists = self.lists[past]
-            stated.append(lists.log_odds[:FIRST][lists.emerged.is_not_null().to_numpy()])
-            came_true.append(lists.emerged.drop_nulls().to_numpy())
+            emerged = self._emerged[past]
+            stated.append(self.lists[past].log_odds[:FIRST][emerged.is_not_null().to_numpy()])
+            came_true.append(emerged.drop_nulls().to_numpy())
         shift = _SHIFT + correction(_SLOPE * np.concatenate(stated) + _SHIFT, np.concatenate(came_true))
         return np.asarray(expit(_SLOPE * log_odds + shift).round(4))
 

@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from frontwatch.analytics.forecast.choice import Choice
-from frontwatch.kernels.arrays import rows_of
 from frontwatch.kernels.matrices import column_counts, only_entries, reciprocal, scaled, unit_rows
 from frontwatch.text.mentions import having
 
@@ -21,7 +20,7 @@ def likely_meetings(choice: Choice) -> pl.DataFrame:
     window = choice.window
     rows = np.flatnonzero(choice.is_subject & (choice.subject >= 0.5))
     rows = np.sort(rows[np.argsort(-choice.evidence.recent[rows], kind="stable")[:_MOST_SUBJECTS]])
-    context = having(rows_of(window.uses, window.recent_rows)[:, window.known], window.source)
+    context = having(window.uses(np.flatnonzero(window.known), window.recent_rows), window.source)
     company = choice.recent[rows] @ context
     # Each paper in common counts by how little of the phrase is elsewhere. A single one may be an accident.
     company = only_entries(company, company.data > 1)

@@ -56,21 +56,34 @@ class Window:
         self.volume = max(int(self.volumes[PERIOD:].sum()), 1)
         self.scale = self.volume / max(int(self.volumes[:PERIOD].sum()), 1)
 
-        uses = rows_of(mentions.uses, self.span)
-        self.acronyms = _acronyms(uses, mentions.acronyms)
-        years = (rows_of(uses, slice(*bounds)) for bounds in pairwise(self.bounds))
-        self.uses = sparse.vstack([_joined(each, self.acronyms) for each in years], "csr")
-        self.yearly = np.array([count(self.of_years(at, at), self.source) for at in range(2 * PERIOD)], float)
+        self._uses = rows_of(mentions.uses, self.span)
+        self.acronyms = _acronyms(self._uses, mentions.acronyms)
+        self._long_forms = np.fromiter(self.acronyms, np.int64)
+        self._with_acronyms = self.uses(self._long_forms)
+        years = (slice(*bounds) for bounds in pairwise(self.bounds))
+        self.yearly = np.array([self._count(rows, self.source) for rows in years], float)
         self.earlier, self.recent = self.yearly[:PERIOD].sum(axis=0), self.yearly[PERIOD:].sum(axis=0)
         self.expected = self.earlier * self.scale
         self.rise = surprise(self.recent, self.earlier, self.scale)
 
-    def of_years(self, first: int, last: int) -> sparse.csr_array:
-        """The uses in some of the six years, counted from 0."""
-        return rows_of(self.uses, slice(self.bounds[first], self.bounds[last + 1]))
+    def uses(self, phrases: Integers, rows: slice | None = None) -> sparse.csr_array:
+        """Papers x these phrases, with each acronym's uses added to those of its long form."""
+        uses = self._uses if rows is None else self._uses[rows] if rows.step else rows_of(self._uses, rows)
+        places = np.flatnonzero(np.isin(phrases, self._long_forms)).astype(np.int32)
+        short = uses[:, [self.acronyms[phrase] for phrase in phrases[places].tolist()]]
+        # A sum would carry, so the acronyms' bits ride in the upper half until the two are one entry.
+        entries = short.data.astype(np.uint32) << 16, places[short.indices], short.indptr
+        both = uses[:, phrases] + sparse.csr_array(entries, (uses.shape[0], len(phrases)))
+        both.data = (both.data | both.data >> 16).astype(np.uint16)
+        return both
 
     def recently(self, bits: int) -> Integers:
-        return count(rows_of(self.uses, self.recent_rows), bits)
+        return self._count(self.recent_rows, bits)
+
+    def _count(self, rows: slice, bits: int) -> Integers:
+        papers = count(rows_of(self._uses, rows), bits)
+        papers[self._long_forms] = count(rows_of(self._with_acronyms, rows), bits)
+        return papers
 
     def variants(self, phrase: int) -> list[int]:
         return [phrase, *([self.acronyms[phrase]] if phrase in self.acronyms else [])]
@@ -124,13 +137,3 @@ def _acronyms(uses: sparse.csr_array, pairs: Integers) -> dict[int, int]:
         if shared[place] >= max(3, _SPELT_OUT * papers[short[place]]) and short[place] not in found.values():
             found.setdefault(int(long[place]), int(short[place]))
     return found
-
-
-def _joined(uses: sparse.csr_array, acronyms: dict[int, int]) -> sparse.csr_array:
-    """With each acronym's uses added to those of its long form."""
-    # A sum would carry, so the acronyms' bits ride in the upper half until the two are one entry.
-    places = list(acronyms.values()), list(acronyms)
-    moves = sparse.csr_array((np.full(len(acronyms), 1 << 16, np.uint32), places), (uses.shape[1],) * 2)
-    both = uses + (uses @ moves).sorted_indices()
-    both.data = (both.data | both.data >> 16).astype(np.uint16)
-    return both

@@ -89,6 +89,11 @@ class Parser:
     def _delimited(self) -> str | None:
         text, start = self._text, self._position + 1
         closer = "}" if text[self._position] == "{" else '"'
+        end = text.find(closer, start, self._limit)
+        # Most values hold no braces, and `find` is far faster than a pattern.
+        if end >= 0 and text[end - 1] != "\\" and "{" not in (value := text[start:end]) and "}" not in value:
+            self._position = end + 1
+            return value
         depth = 0
         for mark in _BRACE.finditer(text, start, self._limit):
             if text[mark.start() - 1] == "\\":

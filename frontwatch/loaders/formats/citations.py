@@ -25,6 +25,5 @@ def citation(
 
 def with_ids(text: str, *, doi: object = None, pmid: object = None) -> str:
     """A reference in any style, followed by the identifiers that its source gives apart."""
-    return ", ".join(
-        filter(None, [text.strip(), f"DOI {doi}" if doi else "", f"PMID {pmid}" if pmid else ""])
-    )
+    ids = (f", DOI {doi}" if doi else "") + (f", PMID {pmid}" if pmid else "")
+    return text + ids if (text := text.strip()) else ids[2:]

@@ -51,17 +51,13 @@ def text_reader(head: str) -> Reader:
         if opening.match(head):
             return reader
     # One format may quote another, as when a cell holds BibTeX, so the one that shows first counts.
-    found: list[tuple[int, Reader]] = []
+    first = None
     for pattern, reader in _BY_FIRST_RECORD:
         if sign := pattern.search(head):
-            line = head.count("\n", 0, sign.start()) + 1
-            if line == 1:
-                return reader
-            found.append((line, reader))
+            head, first = head[: head.rfind("\n", 0, sign.start()) + 1], reader
     try:
-        header = delimited.find_delimited_header(head)
-        found.append((header.line, partial(delimited.read_delimited, header)))
+        return partial(delimited.read_delimited, delimited.find_delimited_header(head))
     except NotAnExportError:
-        if not found:
+        if first is None:
             raise
-    return min(found, key=lambda each: each[0])[1]
+        return first

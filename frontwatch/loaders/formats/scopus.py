@@ -14,7 +14,7 @@ _EID = r"(2-s2\.0-\d+)"
 _YEAR_LAST = re.compile(r"\(\d{4}\)\.?$")
 _YEAR_INSIDE = re.compile(r"\(\d{4}\) \S")
 _LOCATOR = re.compile(r"\d|://")
-_LONGEST_NAME = 60
+_LONGEST_NAME, _YEAR_LETTERS = 60, len("(2000).")
 _GRANTS = re.compile(r"(?:, |^)\(.*|: .*")
 _ACRONYM = re.compile(r"\S*[A-Z]\S*[A-Z]\S*")
 
@@ -28,8 +28,8 @@ def split_references(text: str) -> list[str]:
     ['Ito K.; Roy B., Tides, Nature, 5, (2001)', 'Sea Atlas, (1999)']
     """
     pieces = [piece for piece in map(str.strip, text.split("; ")) if piece not in ("", "undefined")]
-    year_last = sum(bool(_YEAR_LAST.search(piece)) for piece in pieces)
-    newer_style = year_last > sum(bool(_YEAR_INSIDE.search(piece)) for piece in pieces)
+    year_last = sum(bool(_YEAR_LAST.search(piece[-_YEAR_LETTERS:])) for piece in pieces)
+    newer_style = year_last > 0 and year_last > sum(bool(_YEAR_INSIDE.search(piece)) for piece in pieces)
     names_apart = newer_style and sum(_is_name(piece, by_initials=True) for piece in pieces) > 1
     works: list[list[str]] = []
     names: list[str] = []

@@ -125,7 +125,7 @@ class Difference:
         respelt = records_spelling(corpus.sources, _moves(corpus.keywords)["name"])
         records = _sharing_nodes(corpus.records, pl.concat([corpus.records.altered["row"], respelt]))
         sources = corpus.sources.fetch(touched := pl.concat(records.select("row"))["row"])
-        self.papers = records.map(
+        self._papers = records.map(
             lambda side: merge_records(
                 side.select("node", "context", "withdrawn").hstack(_pick(sources, side))
             )
@@ -136,7 +136,7 @@ class Difference:
         self._lists = corpus.lists.fetch(pl.concat(self._citers)["row"])
         self._count_author_uses()
         self._nodes = {
-            schema.PAPER: self.papers.select("id", *_PAPER_FIELDS),
+            schema.PAPER: self._papers.select("id", *_PAPER_FIELDS),
             schema.REFERENCE: self._outside_works(),
             schema.AUTHOR: _sharing_nodes(corpus.authors, corpus.authors.altered["row"]).map(author_nodes),
             schema.KEYWORD: _sharing_nodes(corpus.keywords, corpus.keywords.altered["row"]).map(
@@ -151,12 +151,19 @@ class Difference:
             written, existed = nodes.written, pl.col("id").is_in(nodes.before["id"].implode())
             yield Add(node, written.filter(~existed))
             yield Put(node, written.filter(existed))
+            self._nodes[node] = nodes.select("id")
         for link, links in self._links():
             self.growth[link] = links.after.height - links.before.height
             # A node that is about to be deleted takes its links with it.
             gone = [self._nodes[end].gone.implode() for end in (link.source, link.target)]
             stays = ~pl.col("source").is_in(gone[0]) & ~pl.col("target").is_in(gone[1])
             yield from link_changes(link, Versions(links.before.filter(stays), links.after))
+
+    def take_papers(self) -> Versions:
+        """The papers that the load touches, which are held no longer. Call it once, after `additions`."""
+        papers = self._papers
+        del self._papers
+        return papers
 
     def removals(self) -> Iterator[Change]:
         """Nodes that cease to exist, each handing what users added to its successor, if it has one."""
@@ -251,7 +258,7 @@ class Difference:
             ),
         )
         spellings = (corpus.keywords.before, corpus.keywords.after)
-        yield schema.HAS_KEYWORD, Versions(*map(_keywords, self.papers, spellings))
+        yield schema.HAS_KEYWORD, Versions(*map(_keywords, self._papers, spellings))
 
     def _authorships(self, records: pl.DataFrame, signatures: pl.DataFrame) -> pl.DataFrame:
         listed = self._signatures(records)

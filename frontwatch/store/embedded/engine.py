@@ -26,7 +26,7 @@ _KINDS = {name: kind for kind, name in _TYPES.items()}
 # Small answers skip Arrow, whose import would be a third of a quick command's time.
 _FEW_ROWS = 500
 # The engine would otherwise cache up to 80% of the machine's memory, and reserve 8 TB of addresses.
-_MOST_MEMORY = 5 << 30
+_MOST_MEMORY, _IDLE_MEMORY = 5 << 30, 1 << 29
 _MOST_FILE_BYTES = 1 << 38
 # Up to three files are open at once, each reserving its share for pages and again for working memory.
 _ADDRESS_SHARES = 12
@@ -91,6 +91,11 @@ class Engine:
         """Run a query, and give its column names and rows as values that JSON can hold."""
         with self._answer(cypher, parameters) as answer:
             return answer.get_column_names(), _plain(answer.get_all())
+
+    def is_swollen(self) -> bool:
+        """Whether it holds much memory, which it gives back only when it is closed."""
+        ((used,),) = self.rows("CALL bm_info() RETURN mem_usage")
+        return bool(used > _IDLE_MEMORY)
 
     def manifest(self, location: str) -> tuple[Manifest, int]:
         """The store's manifest and its format."""

@@ -69,6 +69,7 @@ class EmbeddedStore(base.Store):
         finally:
             with self._mutex:
                 self._readers -= 1
+                self._shed_cache()
 
     def scan(self, shape: Node | Link) -> Iterator[pl.DataFrame]:
         yield self.read(f"MATCH {patterns.pattern(shape)} RETURN {patterns.every_column(shape)}")
@@ -111,6 +112,12 @@ class EmbeddedStore(base.Store):
                 yield engine
             except RuntimeError as error:
                 raise FrontwatchError(f"The query failed on {self.location}: {_cause(error)}") from error
+            self._shed_cache()
+
+    def _shed_cache(self) -> None:
+        """Leave the memory to the analysis that follows a large read. The system still caches the file."""
+        if self._engine is not None and not self._readers and self._engine.is_swollen():
+            self.close()
 
     def _reader(self) -> Engine:
         """The newest state of the store, or inside `reading` the one that it began with."""
