@@ -26,7 +26,7 @@ COMMANDS = {
     "forecast": "forecast(store)",
     "topic network": "topic(store, 'network')",
     "overview": "overview(store)",
-    "network co-authorship": "network(store, 'co-authorship')",
+    "network authors": "save_network(frontwatch.span_network(store, 'authors'))",
     "backtest --method augur": "backtest(store, methods=['augur'])",
     "backtest": "backtest(store)",
     "dynamics": "dynamics(store)",

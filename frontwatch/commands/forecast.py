@@ -123,8 +123,8 @@ def _default(period: Period, year: int, settings: ForecastSettings, meanings: pl
     with progress.step("Searching titles, keywords and abstracts"):
         phrases = Phrases.of(period.corpus.until(year), meanings)
     with open_executor(settings.scheduler) as executor:
-        tables, notes = look_ahead(phrases, year, settings, executor)
-    return _result(taking_off(tables["areas"], year), tables, notes, period, settings)
+        tables, notes, correction = look_ahead(phrases, year, settings, executor)
+    return _result(taking_off(tables["areas"], year), tables, notes, period, settings, correction=correction)
 
 
 def _published(
@@ -151,7 +151,7 @@ def _published(
 
 
 def _result(
-    found: str, tables: Tables, notes: list[str], period: Period, settings: ForecastSettings
+    found: str, tables: Tables, notes: list[str], period: Period, settings: ForecastSettings, **fitted: float
 ) -> Result:
     parameters = settings.parameters(
         year=forecast_year(period, settings.year),
@@ -159,6 +159,7 @@ def _result(
         method_used=settings.method,
         beats_null="better" in tables["track_record"]["verdict"].head(1),
         confidence=0.95,
+        **fitted,
     )
     headline = f"{found} {record_in_words(tables['track_record'])}"
     return Result("forecast", headline, tables, (*period.notes, *notes), parameters)

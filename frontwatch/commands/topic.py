@@ -15,19 +15,16 @@ from frontwatch.errors import FrontwatchError
 from frontwatch.executor import open_executor
 from frontwatch.phrasing import counted, sentence
 from frontwatch.result import Result
-from frontwatch.steps import forecasts
+from frontwatch.steps import forecasts, reuse
 from frontwatch.steps.corpus import CorpusReader
 from frontwatch.store.base import Store
-from frontwatch.text.normalise import normalise_keywords
-
-MOST_WORDS = 20
+from frontwatch.text.normalise import MOST_WORDS, typed_term
 
 
 @with_keywords(TopicSettings)
 def topic(store: Store, settings: TopicSettings) -> Result:
     """What the default forecast shows of an area, for any phrase. It writes nothing."""
-    term = normalise_keywords(pl.Series([settings.phrase]))[0]
-    if term is None or len(term.split()) > MOST_WORDS:
+    if (term := typed_term(settings.phrase)) is None:
         raise FrontwatchError(
             f"Give a phrase of 1 to {MOST_WORDS} words, such as: frontwatch topic 'rock art'"
         )
@@ -38,7 +35,7 @@ def topic(store: Store, settings: TopicSettings) -> Result:
         with progress.step("Searching titles, keywords and abstracts"):
             corpus = period.corpus if settings.year is None else period.corpus.until(year)
             phrases, (phrase,) = Phrases.seeking(corpus, [term], meanings)
-        tables, verdict, notes = look_at(phrases, phrase, year, executor)
+        tables, verdict, notes = look_at(phrases, phrase, year, executor, _saved_correction(store, year))
         tables = forecasts.with_front_names(store, tables)
     del tables["area_topics"]
     if tables["area_members"].is_empty():
@@ -50,6 +47,12 @@ def topic(store: Store, settings: TopicSettings) -> Result:
         headline = f"{_counts(tables['areas'], year)} {verdict}"
     parameters = settings.parameters(year=year, last_year=period.last_year)
     return Result("topic", headline, tables, (*period.notes, *notes), parameters)
+
+
+def _saved_correction(store: Store, year: int) -> float | None:
+    """It rests on several years' past lists, which take longer to make than the rest."""
+    saved = reuse.unchanged(store, "forecast")
+    return saved.parameters.get("correction") if saved and saved.parameters["year"] == year else None
 
 
 def _counts(areas: pl.DataFrame, year: int) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 import polars as pl
 
 from frontwatch.analytics.fronts.summary import newest_fronts
+from frontwatch.analytics.fronts.trends import RISING
 from frontwatch.report.lineages import evolution_diagram
 from frontwatch.report.rows import Row, grouped, rows, rows_by, share_bars
 from frontwatch.result import Result
@@ -12,7 +13,6 @@ from frontwatch.result import Result
 MOST_WINDOWS, MOST_FRONTS, MOST_NEWEST = 16, 400, 100
 LEADING, LARGEST, MOST_KIN, MOST_KEYWORDS = 6, 4, 8, 10
 NEWEST_PAPERS, EARLIER_PAPERS = 10, 5
-RISING = ("new", "growing")
 
 
 def fronts_section(result: Result) -> Row:

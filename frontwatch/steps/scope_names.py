@@ -18,9 +18,9 @@ from frontwatch.loaders.formats.kinds import kind_of
 from frontwatch.loaders.venues import venue_forms, venues_like
 from frontwatch.phrasing import nearest
 from frontwatch.steps.names import Names
-from frontwatch.text.normalise import normalise_keywords
+from frontwatch.text.normalise import MOST_WORDS, typed_term
 
-MOST_WORDS, MOST_VALUES = 20, 500
+MOST_VALUES = 500
 _LONGEST_NAME, _NAMED_VALUES = 60, 5
 _WORDING = {"about": "about", "venue": "in", "type": "of type", "country": "from", "institution": "from"}
 
@@ -69,8 +69,7 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def _phrase(typed: str) -> _Meaning:
-    term = normalise_keywords(pl.Series([typed]))[0]
-    if term is None or len(term.split()) > MOST_WORDS:
+    if (term := typed_term(typed)) is None:
         raise FrontwatchError(f"--about takes a phrase of 1 to {MOST_WORDS} words, such as 'rock art'.")
     return _Meaning(term, f"'{typed}'", [typed])
 

@@ -11,6 +11,7 @@ from frontwatch.text.compounds import join_hyphenated, join_prefixes
 
 # Stands for punctuation in normalised text, so that no term is matched across it.
 BREAK = "|"
+MOST_WORDS = 20
 
 _LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "&": " and "}
 _LETTERS |= {letter.upper(): plain.upper() for letter, plain in _LETTERS.items() if letter in "æœøłđ"}
@@ -129,3 +130,9 @@ def _terms(spellings: pl.Series) -> pl.Series:
 def _word_forms(words: pl.Series) -> pl.Series:
     forms = words.to_frame("word").lazy().select(word_form(pl.col("word"))).collect()
     return forms.to_series().str.replace_all("ς", "σ", literal=True)
+
+
+def typed_term(phrase: str) -> str | None:
+    """The term of a phrase that a user asks about, unless it has no words or too many."""
+    term: str | None = normalise_keywords(pl.Series([phrase]))[0]
+    return term if term and len(term.split()) <= MOST_WORDS else None

@@ -7,7 +7,7 @@ from scipy.stats import false_discovery_control
 import frontwatch as fw
 from frontwatch.analytics import clumps
 from frontwatch.analytics.forecast.clumps import beyond_chance
-from frontwatch.analytics.forecast.forecaster import correction
+from frontwatch.analytics.forecast.forecaster import likeliest_shift
 from frontwatch.analytics.forecast.subjects import could_be_subjects
 from tests.forecast.corpora import LAST, RISE, field
 
@@ -163,5 +163,5 @@ def test_the_bar_of_chance_is_benjamini_and_hochbergs():
 
 
 def test_a_long_past_moves_the_stated_chance_to_what_came_true():
-    shift = correction(np.zeros(4000), np.arange(4000) < 1000)
+    shift = likeliest_shift(np.zeros(4000), np.arange(4000) < 1000)
     assert 1 / (1 + np.exp(-shift)) == pytest.approx(0.25, abs=0.005)

@@ -59,6 +59,8 @@ def test_a_topic_says_what_the_forecast_says(loaded):
     columns = "id", "name", "tier", "probability", "earlier_papers", "papers", "growth"
     listed = fw.forecast(loaded).tables["areas"].select(columns).head(1)
     assert fw.topic(loaded, "quantum sensors").tables["areas"].select(columns).equals(listed)
+    fw.forecast(loaded, year=listed["id"].str.head(4).cast(int).item() - 1)
+    assert fw.topic(loaded, "quantum sensors").tables["areas"].select(columns).equals(listed)
 
 
 def test_a_thesaurus_joins_phrases(embedded_store, tmp_path):

@@ -118,15 +118,14 @@ class PhraseForecaster:
             {name: choice.variants(each) for name, each in choice.nulls(self._count).items()},
         )
 
-    def chances(self, year: int, log_odds: Floats) -> Floats:
-        """The model's odds, moved by as much as its past lists here were too bold or too shy."""
+    def correction(self, year: int) -> float:
+        """By how much, in log odds, the model's past lists here were too shy or too bold."""
         stated, came_true = [np.zeros(0)], [np.zeros(0)]
         for past in self.memory(year):
             emerged = self._emerged[past]
             stated.append(self.lists[past].log_odds[:FIRST][emerged.is_not_null().to_numpy()])
             came_true.append(emerged.drop_nulls().to_numpy())
-        shift = _SHIFT + correction(_SLOPE * np.concatenate(stated) + _SHIFT, np.concatenate(came_true))
-        return np.asarray(expit(_SLOPE * log_odds + shift).round(4))
+        return likeliest_shift(_SLOPE * np.concatenate(stated) + _SHIFT, np.concatenate(came_true))
 
     def __call__(self, year: int) -> Iterator[Forecast | str]:
         if not self.can_forecast(year):
@@ -139,7 +138,7 @@ class PhraseForecaster:
             {
                 "name": self._names[year],
                 "tier": list(map(tier, lists.is_strong)),
-                "probability": self.chances(year, lists.log_odds),
+                "probability": chances_of(lists.log_odds, self.correction(year)),
             },
             {"name": str, "tier": str, "probability": float},
         )
@@ -162,10 +161,15 @@ def tier(is_beyond_chance: bool) -> str:
     return "strong" if is_beyond_chance else "possible"
 
 
-def correction(log_odds: Floats, came_true: Floats) -> float:
+def chances_of(log_odds: Floats, correction: float) -> Floats:
+    """The chances that are stated, from the model's log odds and a corpus's correction."""
+    return np.asarray(expit(_SLOPE * log_odds + (_SHIFT + correction)).round(4))
+
+
+def likeliest_shift(log_odds: Floats, came_true: Floats) -> float:
     """The likeliest shift of all log odds, under a normal prior around none.
 
-    >>> round(correction(np.zeros(60), np.arange(60) < 15), 2), correction(np.zeros(0), np.zeros(0))
+    >>> likeliest_shift(np.zeros(60), np.arange(60) < 15), likeliest_shift(np.zeros(0), np.zeros(0))
     (-0.67, 0.0)
     """
     shifts = np.arange(-300, 301) / 100

@@ -9,7 +9,7 @@ import polars as pl
 
 from frontwatch import progress
 from frontwatch.analytics.forecast.choice import Choice
-from frontwatch.analytics.forecast.forecaster import METHOD, PhraseForecaster, tier
+from frontwatch.analytics.forecast.forecaster import METHOD, PhraseForecaster, chances_of, tier
 from frontwatch.analytics.forecast.meetings import likely_meetings
 from frontwatch.analytics.forecast.phrases import Phrases
 from frontwatch.analytics.forecast.portraits import Portrait, area_tables
@@ -26,8 +26,8 @@ _BANDS = 5
 
 def look_ahead(
     phrases: Phrases, year: int, settings: ForecastSettings, executor: Executor | None = None
-) -> tuple[Tables, list[str]]:
-    """The tables and the notes. The corpus of `phrases` ends with `year`."""
+) -> tuple[Tables, list[str], float]:
+    """The tables, the notes and the correction. The corpus of `phrases` ends with `year`."""
     forecaster = PhraseForecaster(phrases, settings.areas)
     choice = forecaster.choice(year)
     years = [
@@ -35,8 +35,9 @@ def look_ahead(
     ]
     forecaster.prepare(years, executor, also=[year])
     record = evaluate([forecaster], years, year, top=settings.areas, executor=executor)
+    correction = forecaster.correction(year)
     with progress.step("Describing areas"):
-        chances, rows = forecaster.chances(year, choice.log_odds), choice.areas(settings.areas)
+        chances, rows = chances_of(choice.log_odds, correction), choice.areas(settings.areas)
         portraits = [
             _portrait(phrases, choice, row, chances, rows, score=round(score, 4))
             for row, score in zip(rows, choice.listed_scores(rows), strict=True)
@@ -47,13 +48,16 @@ def look_ahead(
             "set_aside": _set_aside(phrases, choice),
             **_record_tables(record),
         }
-    return tables, _notes(choice)
+    return tables, _notes(choice), correction
 
 
 def look_at(
-    phrases: Phrases, phrase: int, year: int, executor: Executor | None
+    phrases: Phrases, phrase: int, year: int, executor: Executor | None, correction: float | None
 ) -> tuple[Tables, str, list[str]]:
-    """The tables of one phrase as an area, what to make of its counts, and the notes."""
+    """The tables of one phrase as an area, what to make of its counts, and the notes.
+
+    `correction` is that of the year's forecast, if it is known.
+    """
     forecaster = PhraseForecaster(phrases, FIRST)
     if not forecaster.can_forecast(year):
         tables = area_tables([Portrait(phrases, year, [phrase])], phrases, year, METHOD)
@@ -70,8 +74,10 @@ def look_at(
     elif cause := choice.cause(row):
         verdict = f"That is no trend: the rise comes from {cause}."
     else:
-        forecaster.prepare([], executor, also=[year])
-        chances = forecaster.chances(year, choice.log_odds)
+        if correction is None:
+            forecaster.prepare([], executor, also=[year])
+            correction = forecaster.correction(year)
+        chances = chances_of(choice.log_odds, correction)
         portrait = _portrait(phrases, choice, row, chances, [])
         so_far = "is beyond chance" if choice.is_beyond_chance[row] else "may be chance"
         verdict = (

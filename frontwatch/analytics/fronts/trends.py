@@ -8,7 +8,8 @@ from frontwatch.analytics.clumps import REMAINDER
 from frontwatch.kernels.arrays import Floats, Integers, Mask
 from frontwatch.kernels.matrices import column_counts, membership, reciprocal
 
-STATES = ("new", "growing", "steady", "fading")
+RISING = ("new", "growing")
+STATES = (*RISING, "steady", "fading")
 # A front is growing or fading if its share changes by this much a year, and by this many standard errors.
 LEAST_TREND, LEAST_ERRORS = 0.03, 2.1
 OUTPACED = "its papers rise, but the corpus grows faster"

@@ -7,6 +7,7 @@ import polars as pl
 from scipy import sparse
 
 from frontwatch.analytics.corpus import Corpus
+from frontwatch.analytics.fronts.trends import RISING
 from frontwatch.analytics.overview.indicators import fractions, indicators, measured_papers
 from frontwatch.analytics.overview.leaders import Focus, Groups, leaders, standing
 from frontwatch.analytics.overview.settings import OverviewSettings
@@ -15,7 +16,6 @@ from frontwatch.analytics.years import Period
 from frontwatch.kernels.matrices import column_counts
 from frontwatch.result import Result
 
-_RISING = ("new", "growing")
 _FRONT = pl.Schema({"id": str, "name": str, "start_year": int, "end_year": int, "state": str})
 _AREA = pl.Schema({"id": str, "name": str})
 _MEMBERS = pl.Schema({"area_id": str, "paper_id": str})
@@ -26,7 +26,7 @@ def groups_of(corpus: Corpus, fronts: Result | None, forecast: Result | None) ->
     """The fronts and the areas, where there are any. Areas rise, as do the newest new or growing fronts."""
     listed = (fronts.tables["fronts"] if fronts else _FRONT.to_frame()).select(*_FRONT)
     listed = listed.rename({"id": "front_id"}).with_columns(newest=pl.col("end_year") == pl.max("end_year"))
-    listed = listed.with_columns(rising=pl.col("newest") & pl.col("state").is_in(_RISING).fill_null(False))
+    listed = listed.with_columns(rising=pl.col("newest") & pl.col("state").is_in(RISING).fill_null(False))
     tables = forecast.tables if forecast else {}
     areas = tables.get("areas", _AREA.to_frame()).select(area_id="id", name="name", rising=True)
     members = tables.get("area_members", _MEMBERS.to_frame()).select(*_MEMBERS)
