@@ -8,6 +8,7 @@ import xlsxwriter
 
 from frontwatch.errors import FrontwatchError
 from frontwatch.loaders import files
+from frontwatch.loaders.formats import pubmed_xml
 from frontwatch.loaders.read import read_exports
 from tests.readers.samples import BIBTEX, PLAIN, PUBMED_XML, RIS, WOS_TEXT, reading_of
 
@@ -135,3 +136,13 @@ LIMITS = {
 def test_limits(tmp_path, cause):
     with pytest.raises(FrontwatchError, match=cause):
         reading_of(tmp_path, LIMITS[cause])
+
+
+def test_pubmed_xml_gives_the_same_records_and_lines_in_parts_as_whole(tmp_path, monkeypatch):
+    start, stop = PUBMED_XML.index("<PubmedArticle>"), PUBMED_XML.rindex("</PubmedArticleSet>")
+    text = PUBMED_XML[:start] + PUBMED_XML[start:stop] * 5 + PUBMED_XML[stop:]
+    whole, starts = reading_of(tmp_path, text).records, ("<PubmedArticle>", "<PubmedBookArticle>")
+    lines = [number for number, line in enumerate(text.splitlines(), 1) if line.startswith(starts)]
+    assert whole["line"].to_list() == lines
+    monkeypatch.setattr(pubmed_xml, "_PART_BYTES", 1)
+    assert reading_of(tmp_path, text).records.equals(whole)
